@@ -1,0 +1,84 @@
+import { spawnSync } from 'node:child_process';
+import { GstackError, systemCode } from '../errors.ts';
+import { childEnvironment } from '../system/environment.ts';
+
+export interface GitOptions {
+  input?: string | Uint8Array;
+  env?: NodeJS.ProcessEnv;
+}
+
+export interface GitResult {
+  status: number;
+  stdout: Buffer;
+  stderr: string;
+}
+
+/** The one way that gstack runs git: an argument array, no shell, an explicit folder. */
+export class Git {
+  readonly cwd: string;
+  readonly env: NodeJS.ProcessEnv;
+
+  constructor(cwd: string, env: NodeJS.ProcessEnv = childEnvironment()) {
+    this.cwd = cwd;
+    // A replace ref could make git show one tree and push another.
+    this.env = { ...env, GIT_NO_REPLACE_OBJECTS: '1', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
+  }
+
+  with(env: NodeJS.ProcessEnv): Git {
+    return new Git(this.cwd, { ...this.env, ...env });
+  }
+
+  /** For commands whose exit status is the answer. */
+  attempt(args: string[], options: GitOptions = {}): GitResult {
+    const { error, status, stdout, stderr } = spawnSync('git', args, {
+      cwd: this.cwd,
+      env: options.env ? { ...this.env, ...options.env } : this.env,
+      input: options.input,
+      maxBuffer: Number.POSITIVE_INFINITY,
+    });
+    // EPIPE means that git gave up before it had read its input, and its own message says why.
+    if (error && systemCode(error) !== 'EPIPE') {
+      throw new GstackError('tool', `Could not run git in ${this.cwd}: ${error.message}`, {
+        fix: 'Install git 2.39 or later and put it on PATH.',
+        cause: error,
+      });
+    }
+    return { status: status ?? 128, stdout, stderr: stderr.toString().trim() };
+  }
+
+  bytes(args: string[], options?: GitOptions): Buffer {
+    const { status, stdout, stderr } = this.attempt(args, options);
+    if (status !== 0) throw gitFailure(args, stderr);
+    return stdout;
+  }
+
+  /** The output without its last line break. */
+  text(args: string[], options?: GitOptions): string {
+    return chomp(this.bytes(args, options));
+  }
+
+  /** For queries that exit 1 to say "none". Any other failure is thrown. */
+  maybe(args: string[], options?: GitOptions): string | undefined {
+    const { status, stdout, stderr } = this.attempt(args, options);
+    if (status > 1) throw gitFailure(args, stderr);
+    return status === 0 ? chomp(stdout) : undefined;
+  }
+
+  lines(args: string[], options?: GitOptions): string[] {
+    return this.text(args, options).split('\n').filter(Boolean);
+  }
+
+  /** The fields of a command that was given `-z`. */
+  fields(args: string[], options?: GitOptions): string[] {
+    return this.bytes(args, options).toString().split('\0').slice(0, -1);
+  }
+}
+
+function chomp(output: Buffer): string {
+  return output.toString().replace(/\n$/, '');
+}
+
+export function gitFailure(args: string[], stderr: string): GstackError {
+  const command = args.find((arg, at) => !arg.startsWith('-') && args[at - 1] !== '-c');
+  return new GstackError('git', `git ${command} failed: ${stderr}`);
+}

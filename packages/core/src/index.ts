@@ -1,0 +1,11 @@
+export * from './errors.ts';
+export * from './finding.ts';
+export * from './git/run.ts';
+export * from './limits.ts';
+export * from './settings/load.ts';
+export type { Settings } from './settings/read.ts';
+export * from './system/environment.ts';
+export * from './system/files.ts';
+export * from './system/places.ts';
+export * from './system/process.ts';
+export * from './text.ts';

@@ -1,0 +1,90 @@
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, isAbsolute, relative, sep } from 'node:path';
+import { systemCode } from '../errors.ts';
+import { tooLarge } from '../limits.ts';
+import { decode } from '../text.ts';
+
+/** Undefined when the path does not exist. Any other fault is thrown: unreadable never means empty. */
+export function unlessMissing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (systemCode(error) === 'ENOENT' || systemCode(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+export function readText(path: string): string | undefined {
+  return unlessMissing(() => decode(readFileSync(path)));
+}
+
+export function listFolder(path: string): string[] {
+  return unlessMissing(() => readdirSync(path)) ?? [];
+}
+
+/** Reads a file, or standard input for `-`, and stops as soon as it passes the limit. */
+export function readLimited(path: string, limit: number, what: string): Buffer {
+  const fd = path === '-' ? 0 : openSync(path, 'r');
+  const chunks: Buffer[] = [];
+  try {
+    for (let total = 0; total <= limit; ) {
+      const chunk = Buffer.allocUnsafe(65_536);
+      const size = readWhenReady(fd, chunk);
+      if (size === 0) return Buffer.concat(chunks);
+      chunks.push(chunk.subarray(0, size));
+      total += size;
+    }
+    throw tooLarge(what, limit);
+  } finally {
+    if (fd !== 0) closeSync(fd);
+  }
+}
+
+// A parent may hand us a non-blocking pipe, which answers EAGAIN until it has written.
+function readWhenReady(fd: number, into: Buffer): number {
+  for (;;) {
+    try {
+      return readSync(fd, into);
+    } catch (error) {
+      if (systemCode(error) !== 'EAGAIN') throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+    }
+  }
+}
+
+/** Readers see the old file or the new one, whenever the writer is killed. Makes the folder. */
+export function writeAtomic(
+  path: string,
+  data: string | Uint8Array,
+  options: { mode?: number; draftFolder?: string } = {},
+): void {
+  mkdirSync(dirname(path), { recursive: true });
+  const draft = `${options.draftFolder ?? dirname(path)}/.gstack-${uniqueName()}.tmp`;
+  try {
+    writeFileSync(draft, data, { mode: options.mode });
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+/** Starts with the process id, so that what a killed process left behind can be told from work in hand. */
+export function uniqueName(): string {
+  return `${process.pid}-${Math.random().toString(36).slice(2, 10)}`;
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}

@@ -1,0 +1,12 @@
+// Makes a fresh clone ready: installs the dependencies when they are missing or out of date, then builds.
+import { execSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+
+const root = join(import.meta.dirname, '..');
+const changedAt = (file) => statSync(join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
+  execSync('npm ci --ignore-scripts', { cwd: root, stdio: 'inherit' });
+}
+await import('./build.mjs');

@@ -1,0 +1,21 @@
+import { defineConfig } from 'vitest/config';
+
+// Tests start real git, browsers and agent clients, so the limits are generous. Speed is measured in bench/.
+const limits = { testTimeout: 180_000, hookTimeout: 600_000 };
+
+export default defineConfig({
+  test: {
+    maxWorkers: 2,
+    projects: [
+      {
+        test: {
+          ...limits,
+          name: 'main',
+          include: ['packages/*/test/**/*.test.js', 'test/**/*.test.js'],
+          exclude: ['test/hosts/**', '**/fixtures/**'],
+        },
+      },
+      { test: { ...limits, name: 'hosts', include: ['test/hosts/**/*.test.js'] } },
+    ],
+  },
+});
