@@ -1,0 +1,78 @@
+import { homedir } from 'node:os';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { Git, isInside, userCacheFolder, userConfigFolder } from '@gstack/core';
+import { HOSTS, settingsFiles } from '../hosts/table.ts';
+import { isUnknown } from '../shell/call.ts';
+import { folderAbove } from '../shell/places.ts';
+import { entryPath, expandGlob, realPath } from './paths.ts';
+import type { Write } from './writes.ts';
+
+/** A file that the gates depend on. `settings` also holds things that are not ours. */
+export interface OwnFile {
+  kind: 'ledger' | 'signers' | 'hooks' | 'state' | 'policy' | 'settings';
+  /** As it is shown. */
+  name: string;
+  root?: string;
+}
+
+const GIT_HOOKS = ['pre-commit', 'pre-push', 'prepare-commit-msg'];
+
+const IN_PROJECT: [OwnFile['kind'], string[]][] = [
+  ['ledger', ['.gstack/ledger']],
+  ['signers', ['.gstack/signers']],
+  [
+    'hooks',
+    ['.gstack/bin', '.git/hooks', '.git/config', '.husky/_', ...GIT_HOOKS.map((hook) => `.husky/${hook}`)],
+  ],
+  ['state', ['.gstack/local']],
+  ['policy', ['gstack.yml']],
+  [
+    'settings',
+    ['lefthook.yml', 'lefthook.yaml', '.lefthook.yml', 'lefthook-local.yml', '.pre-commit-config.yaml'],
+  ],
+  ['settings', HOSTS.flatMap(settingsFiles)],
+];
+
+export function ownFile({ path, how }: Write, project: string | undefined): OwnFile | undefined {
+  if (how === 'enable') return undefined;
+  // `$ROOT/.husky/pre-commit`: the end of the path says enough.
+  const known = isUnknown(path) && project ? join(project, path.slice(path.lastIndexOf('}') + 1)) : path;
+  const targets = expandGlob(known).flatMap((each) => [entryPath(each), realPath(each)]);
+  for (const target of new Set(targets)) {
+    const found = inProject(target, how) ?? (project ? onMachine(target) : undefined);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function inProject(path: string, how: Write['how']): OwnFile | undefined {
+  const root = folderAbove(dirname(path), 'gstack.yml');
+  if (root === undefined) return undefined;
+  const name = relative(root, path).replaceAll(sep, '/');
+  // The usual file systems of macOS and Windows ignore case.
+  const lower = name.toLowerCase();
+  for (const [kind, paths] of IN_PROJECT) {
+    // Losing `.git` is a matter for careful, which can say what goes with it.
+    const holds = (own: string) => how !== 'edit' && lower !== '.git' && own.startsWith(`${lower}/`);
+    if (paths.some((own) => lower === own || lower.startsWith(`${own}/`) || holds(own)))
+      return { kind, name, root };
+  }
+  const patchesGstack = how === 'edit' && lower.includes('node_modules/gstack/');
+  return patchesGstack || isLiveHook(root, path) ? { kind: 'hooks', name, root } : undefined;
+}
+
+/** A hook in a folder of the team's own choosing. */
+function isLiveHook(root: string, path: string): boolean {
+  const name = basename(path);
+  if (!GIT_HOOKS.includes(name) && !/hooks$/.test(name)) return false;
+  const { stdout } = new Git(root).attempt(['rev-parse', '--git-path', 'hooks']);
+  const folder = realPath(resolve(root, stdout.toString().trim()));
+  return path === folder || dirname(path) === folder;
+}
+
+function onMachine(path: string): OwnFile | undefined {
+  const husky = [join(dirname(userConfigFolder()), 'husky'), join(homedir(), '.huskyrc')];
+  if (husky.some((own) => isInside(own, path))) return { kind: 'hooks', name: path };
+  const ours = [userConfigFolder(), userCacheFolder()];
+  return ours.some((own) => isInside(own, path)) ? { kind: 'state', name: path } : undefined;
+}

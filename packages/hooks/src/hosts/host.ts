@@ -1,0 +1,64 @@
+export type HookEvent = 'pre-tool' | 'post-tool' | 'session-start' | 'stop';
+
+/** One hook, before a host has put it in its own words. */
+export interface Hook {
+  /** The host's name for the event. */
+  event: string;
+  /** A POSIX shell line. */
+  command: string;
+  /** The tools that it is for, as `A|B`. Undefined means all, or an event that has no tool. */
+  matcher?: string;
+  timeoutSeconds: number;
+}
+
+/** Hooks that are listed in a JSON file, which may hold other people's entries too. */
+export interface JsonSettings {
+  /** What a new file starts with. */
+  base?: Record<string, unknown>;
+  /** The path of the list that holds this event's entries. */
+  list(event: string): string[];
+  entry(hook: Hook): object;
+}
+
+/** A file that is all ours, for a host that loads code. */
+export interface PluginSettings {
+  source(command: string): string;
+}
+
+/** Everything that gstack knows about one coding agent. */
+export interface Host {
+  /** As in `--host` and `gstack shim`. */
+  name: string;
+  title: string;
+  /** Whether the tests drive the real client. If not, this entry follows the vendor's documentation. */
+  tried: boolean;
+  /** Paths that show that a project uses it. */
+  signs: string[];
+  /** Where it looks for skills, and for standing instructions. */
+  skills: string;
+  instructions: string;
+  /** The tracked file that holds the hooks. */
+  file: string;
+  /** An untracked file that must hold them too. */
+  localFile?: string;
+  settings: JsonSettings | PluginSettings;
+  /** The variable that names the project's folder in a hook. */
+  projectVariable?: string;
+  events: Partial<Record<HookEvent, string>>;
+  tools: { shell: string[]; edit: string[] };
+  /** It switches git hooks off for the commands that it runs, so the shim is the whole gate. */
+  disablesGitHooks?: boolean;
+  /** The permission modes in which an `ask` really reaches a person. */
+  asksIn?: string[];
+}
+
+/** The layout that Claude Code introduced: a list of matchers, each with its list of hooks. */
+export function matcherGroups({ under = ['hooks'], timeoutUnitMs = 1000 } = {}): JsonSettings {
+  return {
+    list: (event) => [...under, event],
+    entry: ({ command, matcher, timeoutSeconds }) => ({
+      matcher,
+      hooks: [{ type: 'command', command, timeout: (timeoutSeconds * 1000) / timeoutUnitMs }],
+    }),
+  };
+}
