@@ -15,7 +15,14 @@ export default defineConfig({
           exclude: ['test/hosts/**', '**/fixtures/**'],
         },
       },
-      { test: { ...limits, name: 'hosts', include: ['test/hosts/**/*.test.js'] } },
+      {
+        test: {
+          ...limits,
+          name: 'hosts',
+          include: ['test/hosts/**/*.test.js'],
+          globalSetup: 'test/hosts/support/install.js',
+        },
+      },
     ],
   },
 });
