@@ -1,5 +1,7 @@
 import {
   closeSync,
+  existsSync,
+  lstatSync,
   mkdirSync,
   openSync,
   readdirSync,
@@ -57,7 +59,7 @@ function readWhenReady(fd: number, into: Buffer): number {
       return readSync(fd, into);
     } catch (error) {
       if (systemCode(error) !== 'EAGAIN') throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+      pause(2);
     }
   }
 }
@@ -87,4 +89,23 @@ export function uniqueName(): string {
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** Makes a folder that git ignores by its own `.gitignore`, whatever the project's says. */
+export function ignoredFolder(path: string): string {
+  const rules = `${path}/.gitignore`;
+  if (!existsSync(rules)) writeAtomic(rules, '*\n');
+  return path;
+}
+
+export function pause(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}
+
+/** Removes what has lain unchanged in a folder for that long. */
+export function removeOlderThan(folder: string, ms: number): void {
+  for (const name of listFolder(folder)) {
+    const changed = lstatSync(`${folder}/${name}`, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+    if (Date.now() - changed > ms) rmSync(`${folder}/${name}`, { recursive: true, force: true });
+  }
 }

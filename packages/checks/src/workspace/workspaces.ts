@@ -1,0 +1,114 @@
+import { existsSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import {
+  type Check,
+  Content,
+  type Context,
+  childEnvironment,
+  folderInScope,
+  GstackError,
+  listSome,
+  once,
+  PrivateIndex,
+  switchCommand,
+} from '@gstack/core';
+import { type Checkout, checkOut } from './checkout.ts';
+import { foreignLockfiles, linkDependencies } from './dependencies.ts';
+
+export interface Workspace extends Checkout {
+  isPrivate: boolean;
+  /** For the check's programs. */
+  env: NodeJS.ProcessEnv;
+  /** Variables under which a program's `git add` goes nowhere. */
+  decoyIndex(): NodeJS.ProcessEnv;
+}
+
+/** Finds each check a folder that holds the subject: the working tree where that is so, else one private checkout. */
+export class Workspaces {
+  private readonly context: Context;
+
+  constructor(context: Context) {
+    this.context = context;
+  }
+
+  private readonly disk = once(() => {
+    const { repo } = this.context;
+    const index = PrivateIndex.of(repo).addAll();
+    const tree = index.tree();
+    // A snapshot holds only a submodule's commit, not the edits inside it.
+    const dirtySubmodules = existsSync(repo.path('.gitmodules')) ? index.changedOnDisk() : [];
+    return { index, tree, content: new Content(repo, tree), dirtySubmodules };
+  });
+
+  /** Whether the working tree differs from the subject in what the check depends on. */
+  needsCheckout(check: Check): boolean {
+    const { content, dirtySubmodules } = this.disk();
+    const dirty = dirtySubmodules.some((path) => folderInScope(check, path) !== 'none');
+    return dirty || content.id(check) !== this.context.content.id(check);
+  }
+
+  readonly inPlace = once((): Workspace => {
+    const { repo } = this.context;
+    const { index } = this.disk();
+    const decoyIndex = () => {
+      const { GIT_INDEX_FILE, GIT_OBJECT_DIRECTORY, GIT_ALTERNATE_OBJECT_DIRECTORIES } = new PrivateIndex(
+        repo.store(),
+        index.file,
+      ).git.env;
+      return { GIT_INDEX_FILE, GIT_OBJECT_DIRECTORY, GIT_ALTERNATE_OBJECT_DIRECTORIES };
+    };
+    return { folder: repo.root, index, isPrivate: false, env: environmentIn(repo.root), decoyIndex };
+  });
+
+  readonly subjectCheckout = once(() => {
+    const { repo, subject } = this.context;
+    const foreign = this.foreignLockfiles(subject.tree);
+    if (foreign.length === 0) return this.checkOut(subject.tree, subject.heads);
+    const paths = foreign.map((path) => repo.shellPath(path)).join(' ');
+    const move = switchCommand(this.context);
+    const forCommit = move
+      ? `Switch to ${subject.branch} and install its dependencies.`
+      : `git commit -m 'chore: update the lockfile' -- ${paths}`;
+    throw new GstackError(
+      'state',
+      `the installed dependencies are from another ${listSome(foreign)} than the one being checked`,
+      {
+        fix: subject.kind === 'commit' ? forCommit : `git add ${paths}`,
+      },
+    );
+  });
+
+  /** The lockfiles for which what is installed here does not fit that tree. */
+  foreignLockfiles(tree: string): string[] {
+    return foreignLockfiles(this.context.repo, this.disk().tree, tree);
+  }
+
+  /** A new private checkout of any tree. Unless it is `bare`, the dependencies are linked in. */
+  checkOut(tree: string, parents: string[] = [], { bare = false } = {}): Workspace {
+    const { repo, policy } = this.context;
+    const checkout = checkOut(repo, tree, parents);
+    if (!bare) linkDependencies(repo, checkout, policy.link ?? []);
+    const { folder } = checkout;
+    // An editable install would import the working tree's code.
+    const isPython = ['pyproject.toml', 'setup.py'].some((name) => existsSync(join(folder, name)));
+    const python = isPython
+      ? { PYTHONPATH: joinPath(join(folder, 'src'), folder, process.env.PYTHONPATH) }
+      : {};
+    return {
+      ...checkout,
+      isPrivate: true,
+      env: { ...environmentIn(folder), ...python },
+      decoyIndex: () => ({}),
+    };
+  }
+}
+
+// Node's own folder comes last: a desktop git client has no npm on its PATH.
+function environmentIn(folder: string): NodeJS.ProcessEnv {
+  const PATH = joinPath(join(folder, 'node_modules', '.bin'), process.env.PATH, dirname(process.execPath));
+  return childEnvironment({ PATH, PWD: folder });
+}
+
+function joinPath(...folders: (string | undefined)[]): string {
+  return folders.filter(Boolean).join(delimiter);
+}

@@ -1,0 +1,79 @@
+import { sha256 } from '../digest.ts';
+import { type FileState, listTree, MODE, modeOf, stateOf, type TreeEntry } from '../git/objects.ts';
+import type { Repo } from '../git/repo.ts';
+import { once, remembered } from '../lazy.ts';
+import { Catalog } from '../ledger/catalog.ts';
+import { GSTACK_FOLDER, LEDGER_FOLDER, SPRINTS_FOLDER } from '../paths.ts';
+import { folderInScope, inScope, type Scope } from './scope.ts';
+
+export function isSprintDocument(path: string, state: FileState = MODE.file): boolean {
+  return path.startsWith(`${SPRINTS_FOLDER}/`) && path.endsWith('.md') && modeOf(state) === MODE.file;
+}
+
+/** A tree, less its well-formed records and sprint documents. */
+export class Content {
+  private readonly repo: Repo;
+  private readonly tree: string;
+  private readonly ids = new Map<string, string>();
+
+  constructor(repo: Repo, tree: string) {
+    this.repo = repo;
+    this.tree = tree;
+  }
+
+  // The top of the tree, with .gstack opened one level.
+  private readonly top = once(() =>
+    listTree(this.repo, this.tree, { paths: ['.', `${GSTACK_FOLDER}/`], recursive: false }),
+  );
+
+  private folder(path: string): TreeEntry | undefined {
+    return this.top().find((entry) => entry.path === path && entry.mode === MODE.folder);
+  }
+
+  readonly catalog = once(() => new Catalog(this.repo, this.folder(LEDGER_FOLDER)?.id));
+
+  private readonly outline = once(() => {
+    const special = [this.folder(LEDGER_FOLDER), this.folder(SPRINTS_FOLDER)];
+    const sprints = special[1] ? listTree(this.repo, this.tree, { paths: [SPRINTS_FOLDER] }) : [];
+    return [
+      ...this.top().filter((entry) => !special.includes(entry)),
+      ...sprints.filter(({ path, mode, id }) => !isSprintDocument(path, stateOf(mode, id))),
+      ...this.catalog().strays(),
+    ];
+  });
+
+  /**
+   * A digest of the paths, modes and blobs in scope. A folder that is wholly in scope stands in by its
+   * tree id, so the cost does not grow with the repository.
+   */
+  id(scope: Scope = {}): string {
+    return remembered(this.ids, JSON.stringify([scope.paths, scope.ignore]), () => {
+      const entries = this.entriesIn(scope);
+      // Paths that match nothing are likely a slip, and would keep a check fresh for ever.
+      const bound = entries.length > 0 ? entries : this.outline();
+      return sha256(
+        bound
+          .map(({ mode, id, path }) => `${mode} ${id} ${path}\0`)
+          .sort()
+          .join(''),
+      );
+    });
+  }
+
+  private entriesIn(scope: Scope): TreeEntry[] {
+    const folders = this.outline().filter((entry) => entry.mode === MODE.folder);
+    const split = folders.filter(({ path }) => folderInScope(scope, path) === 'some').map(({ path }) => path);
+    const files = [
+      ...this.outline().filter((entry) => entry.mode !== MODE.folder),
+      ...(split.length > 0 ? listTree(this.repo, this.tree, { paths: split }) : []),
+    ];
+    const wanted = inScope(scope);
+    return [
+      ...folders.filter(({ path }) => folderInScope(scope, path) === 'all'),
+      // A submodule stands for every file in it.
+      ...files.filter(({ mode, path }) =>
+        mode === MODE.submodule ? folderInScope(scope, path) !== 'none' : wanted(path),
+      ),
+    ];
+  }
+}

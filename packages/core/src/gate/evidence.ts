@@ -1,0 +1,59 @@
+import type { Records } from '../ledger/shared.ts';
+import { LEDGER_FOLDER } from '../paths.ts';
+import type { Check, GateName } from '../policy/types.ts';
+import { type Context, switchCommand } from './context.ts';
+import { reviewEvidence } from './review-evidence.ts';
+import { runEvidence } from './run-evidence.ts';
+import { type Evidence, isSatisfied } from './verdict.ts';
+
+/** Whether gstack can run the check by itself, with no model and no person. */
+export function isMechanical(check: Check): boolean {
+  return check.kind !== 'role' && check.kind !== 'approval';
+}
+
+/** What is known of a check on the subject. The gate decides which records may count. */
+export function evidenceFor(context: Context, check: Check, gate?: GateName): Evidence {
+  const { committed, withWaiting } = context.shared;
+  const waivable = gate !== 'merge' || context.policy.waivable.includes(check.id);
+  const lookIn = (records: Records): Evidence => {
+    const evidence = context.outcomes.get(check.id) ?? recorded(context, check, records);
+    return (!isSatisfied(evidence) && waivable && waiver(context, check, records)) || evidence;
+  };
+
+  const evidence = lookIn(committed);
+  if (isSatisfied(evidence) || context.repo.ci) return evidence;
+  const waiting = lookIn(withWaiting);
+  // CI will see only what is in the commit.
+  if (!isSatisfied(waiting) || (gate !== 'push' && gate !== 'merge') || context.subject.kind !== 'commit')
+    return waiting;
+  return { state: 'missing', reason: 'its record is not in the commit', fix: commitRecordsCommand(context) };
+}
+
+function recorded(context: Context, check: Check, records: Records): Evidence {
+  if (check.kind === 'role' || check.kind === 'approval') return reviewEvidence(context, check, records);
+  return runEvidence(context, check);
+}
+
+function waiver(context: Context, check: Check, records: Records): Evidence | undefined {
+  const content = context.content.id(check);
+  for (const entry of records.about([content])) {
+    const { record } = entry;
+    if (record?.type !== 'waiver' || record.content !== content || record.definition !== check.definition)
+      continue;
+    const verification = entry.verify();
+    if (!verification.trusted || !(Date.parse(record.expires) > (context.trust.at ?? Date.now()))) continue;
+    const by = verification.principal ? ` by ${verification.principal}` : '';
+    return {
+      state: 'waived',
+      reason: `until ${record.expires.slice(0, 10)}${by}: ${record.reason}`,
+      records: [entry.path],
+    };
+  }
+  return undefined;
+}
+
+/** Commits the waiting records, and nothing else that is staged. */
+export function commitRecordsCommand(context: Context): string {
+  const folder = context.repo.shellPath(LEDGER_FOLDER);
+  return `${switchCommand(context)}git add ${folder} && git commit -m 'chore: add gstack records' -- ${folder}`;
+}

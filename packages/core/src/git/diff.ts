@@ -1,0 +1,60 @@
+import { type FileState, MODE, stateOf } from './objects.ts';
+import type { Repo } from './repo.ts';
+
+/** One file going from one state to another. A rename is a removal and an addition. */
+export interface FileChange {
+  path: string;
+  from: FileState;
+  to: FileState;
+}
+
+export interface CountedChange extends FileChange {
+  /** Lines added plus lines removed. Undefined for a binary file. */
+  lines: number | undefined;
+}
+
+const PLAIN = ['diff-tree', '-r', '--no-renames', '--ignore-submodules=none'];
+
+/** Reads the `--raw -z` entries at the start of the fields. */
+export function parseRawDiff(fields: string[]): FileChange[] {
+  const changes: FileChange[] = [];
+  for (let at = 0; fields[at]?.startsWith(':'); at += 2) {
+    const [fromMode = '', toMode = '', fromId = '', toId = ''] = (fields[at] ?? '').slice(1).split(' ');
+    changes.push({ path: fields[at + 1] ?? '', from: stateOf(fromMode, fromId), to: stateOf(toMode, toId) });
+  }
+  return changes;
+}
+
+export function diffTrees(repo: Repo, from: string, to: string, pathspecs: string[] = []): FileChange[] {
+  return parseRawDiff(repo.store().fields([...PLAIN, '-z', '--raw', from, to, '--', ...pathspecs]));
+}
+
+export function diffTreesCounted(repo: Repo, from: string, to: string, pathspecs: string[]): CountedChange[] {
+  const fields = repo.store().fields([...PLAIN, '-z', '--raw', '--numstat', from, to, '--', ...pathspecs]);
+  const changes = parseRawDiff(fields);
+  return changes.map((change, at) => {
+    const [added, removed] = (fields[2 * changes.length + at] ?? '-').split('\t');
+    return { ...change, lines: added === '-' ? undefined : Number(added) + Number(removed) };
+  });
+}
+
+/**
+ * The unified hunks between pairs of blob ids ('' for none), in one call. The blobs are compared under
+ * made-up names and as text, so that no attribute or diff driver in the repository can hide a change.
+ */
+export function diffBlobs(repo: Repo, pairs: { from: string; to: string }[], contextLines = 3): string[] {
+  if (pairs.length === 0) return [];
+  const trees = (['from', 'to'] as const).map((side) => {
+    const entries = pairs.flatMap((pair, at) =>
+      pair[side] ? [`${MODE.file} blob ${pair[side]}\t${at}\n`] : [],
+    );
+    return repo.store().text(['mktree'], { input: entries.join('') });
+  });
+  const patch = repo.store().text([...PLAIN, '--patch', '--text', `--unified=${contextLines}`, ...trees]);
+  const hunks = pairs.map(() => '');
+  for (const section of `\n${patch}`.split('\ndiff --git a/').slice(1)) {
+    const start = section.indexOf('\n@@ ');
+    if (start >= 0) hunks[Number.parseInt(section, 10)] = section.slice(start + 1);
+  }
+  return hunks;
+}

@@ -1,0 +1,107 @@
+import { rmSync, statSync } from 'node:fs';
+import { sha256 } from '../digest.ts';
+import type { Repo } from '../git/repo.ts';
+import { once, remembered } from '../lazy.ts';
+import { LOCAL_LEDGER_FOLDER, RECORD_SUFFIX } from '../paths.ts';
+import { ignoredFolder, listFolder, uniqueName, writeAtomic } from '../system/files.ts';
+import { Entry, readRecordFile } from './entry.ts';
+import { sealEnvelope } from './envelope.ts';
+import type { Signer } from './keys.ts';
+import type { ProgressRecord, RunRecord } from './record.ts';
+import type { Trust } from './trust.ts';
+
+const KEPT_RUNS = 1000;
+const KEPT_PROGRESS = 300;
+/** The key of every progress record of a check. A run's key is its content id. */
+export const PROGRESS = 'progress';
+
+interface Named {
+  id: string;
+  definition: string;
+}
+
+/**
+ * The ignored part of the ledger. A file is named `<check>.<key>.<count>.<unique>`; the count says
+ * which of two records is newer, because clocks can be wrong.
+ */
+export class LocalLedger {
+  private readonly repo: Repo;
+  private readonly trust: Trust;
+  private readonly read = new Map<string, Entry>();
+  private names = once(() => this.list());
+
+  constructor(repo: Repo, trust: Trust) {
+    this.repo = repo;
+    this.trust = trust;
+  }
+
+  /** Newest first. */
+  find(check: Named, key: string): Entry[] {
+    const prefix = prefixOf(check, key);
+    const names = this.names().filter((name) => name.startsWith(prefix));
+    return names.sort((a, b) => countOf(b) - countOf(a)).map((name) => this.entry(name));
+  }
+
+  hasAnyFor(id: string): boolean {
+    return this.names().some((name) => name.startsWith(`${id}.`));
+  }
+
+  all(): Entry[] {
+    return this.names().map((name) => this.entry(name));
+  }
+
+  add(record: RunRecord | ProgressRecord, signer: Signer): string {
+    const key = record.type === 'run' ? record.content : PROGRESS;
+    const prefix = prefixOf({ id: record.check, definition: record.definition }, key);
+    const folder = ignoredFolder(this.repo.path(LOCAL_LEDGER_FOLDER));
+    const before = this.list();
+    const count = Math.max(0, ...before.filter((name) => name.startsWith(prefix)).map(countOf)) + 1;
+    const name = `${prefix}${count}.${uniqueName()}${RECORD_SUFFIX}`;
+    writeAtomic(`${folder}/${name}`, sealEnvelope(record, [signer]));
+    this.prune(
+      before.filter((each) => !isProgress(each)),
+      KEPT_RUNS,
+    );
+    this.prune(before.filter(isProgress), KEPT_PROGRESS);
+    this.trust.ownKey = signer.publicKey;
+    this.names = once(() => this.list());
+    return `${LOCAL_LEDGER_FOLDER}/${name}`;
+  }
+
+  private list(): string[] {
+    if (this.repo.ci) return [];
+    return listFolder(this.repo.path(LOCAL_LEDGER_FOLDER)).filter((name) => name.endsWith(RECORD_SUFFIX));
+  }
+
+  private entry(name: string): Entry {
+    const path = `${LOCAL_LEDGER_FOLDER}/${name}`;
+    return remembered(
+      this.read,
+      name,
+      () => new Entry(path, readRecordFile(this.repo.path(path)), this.trust),
+    );
+  }
+
+  // Oldest first, so that a failure never goes before the pass that it outranks.
+  private prune(names: string[], kept: number): void {
+    if (names.length < kept * 1.2) return;
+    const aged = names.map((name) => {
+      const path = this.repo.path(LOCAL_LEDGER_FOLDER, name);
+      return { path, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 };
+    });
+    for (const { path } of aged.sort((a, b) => a.time - b.time).slice(0, -kept))
+      rmSync(path, { force: true });
+  }
+}
+
+function prefixOf({ id, definition }: Named, key: string): string {
+  return `${id}.${key === PROGRESS ? `${PROGRESS}-` : ''}${sha256(definition + key).slice(0, 20)}.`;
+}
+
+function isProgress(name: string): boolean {
+  return name.includes(`.${PROGRESS}-`);
+}
+
+function countOf(name: string): number {
+  return Number(name.split('.')[2]) || 0;
+}

@@ -1,0 +1,103 @@
+import type { Finding } from '../finding.ts';
+import type { FileChange } from '../git/diff.ts';
+
+/** How a review came about, weakest first. */
+export const REVIEW_KINDS = ['self', 'independent', 'person'] as const;
+export type ReviewKind = (typeof REVIEW_KINDS)[number];
+
+export function weakest(a: ReviewKind, b: ReviewKind): ReviewKind {
+  return REVIEW_KINDS.indexOf(a) <= REVIEW_KINDS.indexOf(b) ? a : b;
+}
+
+interface Common {
+  check: string;
+  /** The digest of the check's definition. */
+  definition: string;
+  /** `time`, `branch` and `actor` are for people to read. No gate relies on them. */
+  time: string;
+  branch?: string;
+  actor: 'agent' | 'person';
+}
+
+/** gstack ran a check on some content. */
+export interface RunRecord extends Common {
+  type: 'run';
+  result: 'passed' | 'failed';
+  content: string;
+  durationMs: number;
+  /** One line on why it failed, or on what it found. */
+  summary?: string;
+  metrics?: Record<string, number>;
+  findings?: Finding[];
+  /** For a check that is handed files: those that it has passed. */
+  files?: string[];
+}
+
+export interface Step extends FileChange {
+  /** The weakest kind of review that the step builds on. */
+  how: ReviewKind;
+  /** The reviewer was told of the file, but not shown its text. */
+  summarised?: boolean;
+}
+
+/** A blocking finding, with what tells when it no longer applies. */
+export interface OpenFinding extends Finding {
+  id: string;
+  /** It holds while the file has this text at least this often. */
+  anchor?: { text: string; count: number };
+  /** It applies while the change touches one of these files; with no anchor, while they all stay as they are. */
+  about: Pick<FileChange, 'path' | 'to'>[];
+}
+
+export interface Dismissal {
+  id: string;
+  reason: string;
+  finding: Finding;
+}
+
+/** Someone reviewed or approved these steps, and nothing blocks them. */
+export interface ReviewRecord extends Common {
+  type: 'review';
+  result: 'passed';
+  how: ReviewKind;
+  summary: string;
+  steps: Step[];
+  findings: Finding[];
+  dismissed: Dismissal[];
+  /** The role's own fields, and what is known of an independent reviewer. */
+  details?: Record<string, unknown>;
+}
+
+/** The part of a review that covers nothing yet. It stays local, and the next brief builds on it. */
+export interface ProgressRecord extends Common {
+  type: 'progress';
+  result: 'failed' | 'partial';
+  summary: string;
+  /** Read in full, but blocked by a finding. */
+  steps: Step[];
+  /** The parts read so far of files that fill more than a page. */
+  parts: (Step & { part: string })[];
+  findings: OpenFinding[];
+  dismissed: Dismissal[];
+}
+
+export interface WaiverRecord extends Common {
+  type: 'waiver';
+  result: 'waived';
+  content: string;
+  reason: string;
+  expires: string;
+}
+
+export type LedgerRecord = RunRecord | ReviewRecord | ProgressRecord | WaiverRecord;
+export type RecordOf<Type extends LedgerRecord['type']> = Extract<LedgerRecord, { type: Type }>;
+
+/** The two things that a key can be trusted for. They are the SSH signature namespaces. */
+export const PURPOSE = { records: 'gstack-record', approvals: 'gstack-approval' } as const;
+export type Purpose = (typeof PURPOSE)[keyof typeof PURPOSE];
+
+/** Whatever claims to be a person's word must be signed as an approval. */
+export function purposeOf(record: LedgerRecord): Purpose {
+  const byPerson = record.type === 'review' && [record, ...record.steps].some(({ how }) => how === 'person');
+  return byPerson || record.type === 'waiver' ? PURPOSE.approvals : PURPOSE.records;
+}

@@ -1,0 +1,99 @@
+import * as z from 'zod';
+import { DEFAULT_THRESHOLD, SEVERITIES } from '../finding.ts';
+import { REVIEW_KINDS } from '../ledger/record.ts';
+import { duration, list, text } from './fields.ts';
+
+const common = {
+  paths: list('The files that the check depends on. Default: all.').optional(),
+  ignore: list('Files that the check does not depend on.').optional(),
+  needs: list('Checks that must pass first.').optional(),
+  timeout: duration('How long it may run. Default: 10m.').optional(),
+};
+
+const threshold = z
+  .strictObject({
+    severity: z.enum(SEVERITIES).default(DEFAULT_THRESHOLD.severity),
+    confidence: z.int().min(1).max(10).default(DEFAULT_THRESHOLD.confidence),
+  })
+  .describe('A finding at this severity and confidence, or above, fails. Default: high and 7.');
+
+const builtIn = z.discriminatedUnion('uses', [
+  z.strictObject({
+    uses: z.literal('lint-staged').describe("Runs the project's lint-staged tasks on the changed files."),
+    ...common,
+  }),
+  z.strictObject({
+    uses: z.literal('approval').describe("A person's signed approval of each changed file."),
+    others: z
+      .int()
+      .min(0)
+      .optional()
+      .describe('How many people besides the author must approve. Default: 0.'),
+    ...common,
+  }),
+]);
+
+export const checkSchema = z.union([
+  z.strictObject({ run: text('A shell command. Exit 0 passes.'), ...common }),
+  z.strictObject({ script: text('A zx script in the repository. Exit 0 passes.'), ...common }),
+  z.strictObject({
+    role: text('The role whose judgment is asked for.'),
+    accept: z
+      .array(z.enum(REVIEW_KINDS))
+      .min(1)
+      .optional()
+      .describe('Whose review counts. Default: all three.'),
+    fail: threshold.optional(),
+    ...common,
+  }),
+  builtIn,
+]);
+
+const when = text('A CEL predicate. The entry applies only when it is true.').optional();
+const warn = z.boolean().optional().describe('Report a failure without closing the gate.');
+
+const entry = z.union([
+  text("A check's id."),
+  z.strictObject({ check: text("A check's id."), when, warn }),
+  z.strictObject({ stage: text('Every check of this stage.'), when, warn }),
+  z.strictObject({
+    assert: text('A CEL predicate that must be true.'),
+    message: text('What to say when it is not.').optional(),
+  }),
+]);
+
+const require = z.array(entry).nullish().describe('What must pass.');
+const gate = (description: string) => z.strictObject({ require }).nullish().describe(description);
+
+export const policySchema = z.strictObject({
+  version: z.literal(1).describe('The version of this format.'),
+  trunk: list('The branches that work is merged into. Default: main and master.').optional(),
+  link: list('Ignored files, such as .env, to link into a private checkout.').optional(),
+  stages: z
+    .record(z.string(), z.record(z.string(), checkSchema).nullable())
+    .nullable()
+    .describe('Named, ordered groups of checks.'),
+  gates: z
+    .strictObject({
+      commit: gate('Asked before each commit.'),
+      push: gate('Asked before each push. Includes the commit gate.'),
+      merge: z
+        .strictObject({ require, waivable: list('The checks whose waivers CI honours.').optional() })
+        .nullish()
+        .describe('Asked in CI. Includes the push gate.'),
+      deploy: z
+        .strictObject({ require, commands: list('What the agent shim treats as a deploy.').optional() })
+        .nullish()
+        .describe('Asked before a deploy. Stands alone, and needs a clean working tree.'),
+      edit: gate('For agents only: asked before an edit to source.'),
+      stop: gate('For agents only: asked before the agent calls its work done.'),
+    })
+    .nullable()
+    .describe('What each gate requires.'),
+});
+
+/** For editors. Keys that start with `x-` are free, as a place for YAML anchors. */
+export function policyJsonSchema(): object {
+  const schema = z.toJSONSchema(policySchema, { io: 'input', target: 'draft-7' });
+  return { title: 'gstack policy', ...schema, patternProperties: { '^x-': {} } };
+}

@@ -1,0 +1,52 @@
+import type * as z from 'zod';
+import type { checkSchema, policySchema } from './schema.ts';
+
+export const GATES = ['commit', 'push', 'merge', 'deploy', 'edit', 'stop'] as const;
+export type GateName = (typeof GATES)[number];
+
+type Written = z.output<typeof checkSchema>;
+type WithKind<T> = T extends { uses: infer Kind }
+  ? T & { kind: Kind }
+  : T & { kind: keyof T & ('run' | 'script' | 'role') };
+
+/** A check as written, with what gstack works out from it. */
+export type Check = WithKind<Written> & {
+  id: string;
+  stage: string;
+  /** A digest of all that decides its result. A record counts only for the same one. */
+  definition: string;
+};
+export type CheckKind = Check['kind'];
+export type CheckOf<Kind extends CheckKind> = Extract<Check, { kind: Kind }>;
+
+export interface Predicate {
+  source: string;
+  /** The checks whose results it looks at. */
+  reads: string[];
+  usesActor: boolean;
+}
+
+export type Requirement =
+  { check: string; when?: Predicate; warn: boolean } | { assert: Predicate; message: string };
+
+export type WrittenPolicy = z.output<typeof policySchema>;
+
+/** Plain data, so that it can be cached as JSON. */
+export interface Policy extends Omit<WrittenPolicy, 'version' | 'trunk' | 'stages' | 'gates'> {
+  trunks: string[];
+  stages: string[];
+  checks: Check[];
+  /** Each declared gate's own entries, with stages spelled out. */
+  gates: Partial<Record<GateName, Requirement[]>>;
+  waivable: string[];
+  deployCommands: string[];
+}
+
+/** All that a policy is read from. */
+export interface PolicySource {
+  /** What to call it in messages. */
+  name: string;
+  text: string;
+  /** The team's own roles: text by name. */
+  roles: Record<string, string>;
+}

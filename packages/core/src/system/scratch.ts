@@ -1,0 +1,44 @@
+import { lstatSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { once } from '../lazy.ts';
+import { listFolder, uniqueName } from './files.ts';
+import { isAlive } from './process.ts';
+
+const PREFIX = 'gstack-scratch-';
+const ABANDONED_AFTER_MS = 3_600_000;
+
+const scratchRoot = once(() => {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), `${PREFIX}${process.pid}-`)));
+  process.on('exit', () => rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
+  return root;
+});
+
+/** An unused path in a private folder that is removed when gstack exits. */
+export function scratchPath(label: string): string {
+  return join(scratchRoot(), `${label}-${uniqueName()}`);
+}
+
+export function scratchFolder(label: string): string {
+  const folder = scratchPath(label);
+  mkdirSync(folder);
+  return folder;
+}
+
+export function scratchFile(label: string, data: string | Uint8Array): string {
+  const path = scratchPath(label);
+  writeFileSync(path, data);
+  return path;
+}
+
+/** Removes what killed runs left. The age guards a live run in a sandbox whose process ids we cannot see. */
+export function sweepScratch(): void {
+  for (const name of listFolder(tmpdir()).filter((each) => each.startsWith(PREFIX))) {
+    const path = join(tmpdir(), name);
+    const stat = lstatSync(path, { throwIfNoEntry: false });
+    const ours = stat && stat.uid === (process.getuid?.() ?? stat.uid);
+    if (!ours || Date.now() - stat.mtimeMs < ABANDONED_AFTER_MS) continue;
+    if (!isAlive(Number.parseInt(name.slice(PREFIX.length), 10)))
+      rmSync(path, { recursive: true, force: true });
+  }
+}
