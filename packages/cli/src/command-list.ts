@@ -7,6 +7,16 @@ export type CommandModule = { define(command: Command): void };
 export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // Setting up
   // Gates
+  status: () => import('./commands/status.ts'),
+  gate: () => import('./commands/gate.ts'),
+  run: () => import('./commands/run.ts'),
+  brief: () => import('./commands/brief.ts'),
+  submit: () => import('./commands/submit.ts'),
+  approve: () => import('./commands/approve.ts'),
+  waive: () => import('./commands/waive.ts'),
+  ci: () => import('./commands/ci.ts'),
+  ledger: () => import('./commands/ledger.ts'),
+  key: () => import('./commands/key.ts'),
   // Built-in checks
   // Browser
   // Guards

@@ -4,7 +4,9 @@ import { reportFailure } from './output/failure.ts';
 type Direct = () => Promise<{ run(args: string[]): Promise<number> }>;
 
 // Programs call these many times a minute, so they skip loading the option parser.
-const DIRECT: Record<string, Direct> = {};
+const DIRECT: Record<string, Direct> = {
+  hook: () => import('./direct/hook.ts'),
+};
 
 async function main(args: string[]): Promise<void> {
   const [name = '', ...rest] = args;

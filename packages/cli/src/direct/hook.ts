@@ -1,0 +1,91 @@
+// What git, and npm's deploy script, call.
+import { isatty } from 'node:tty';
+import {
+  assess,
+  type Context,
+  checksToRun,
+  exitCodeOf,
+  explainVerdict,
+  type GateName,
+  GstackError,
+  gateContext,
+  LIMITS,
+  loadPolicy,
+  markDeployed,
+  openContext,
+  openRepo,
+  parsePushedRefs,
+  pushedSubject,
+  type Repo,
+  readLimited,
+  resolveCommit,
+  suggest,
+  untrustedInCi,
+  type Verdict,
+} from '@gstack/core';
+import { note } from '../output/terminal.ts';
+import { paint } from '../output/verdict.ts';
+
+const HOOKS: Record<string, (repo: Repo, args: string[]) => Promise<number>> = {
+  'pre-commit': (repo) => holdGate(repo, 'commit'),
+  'pre-push': prePush,
+  predeploy: (repo) => holdGate(repo, 'deploy'),
+  async postdeploy(repo) {
+    markDeployed(repo, resolveCommit(repo, 'HEAD'));
+    return 0;
+  },
+};
+
+export function run([name = '', ...args]: string[]): Promise<number> {
+  const hook = Object.hasOwn(HOOKS, name) && HOOKS[name];
+  if (!hook)
+    throw new GstackError('usage', `There is no hook called "${name}".`, {
+      fix: suggest(name, Object.keys(HOOKS)),
+    });
+  return hook(openRepo(), args);
+}
+
+async function holdGate(repo: Repo, gate: GateName): Promise<number> {
+  return exitCodeOf(await settle(await gateContext(repo, await loadPolicy(repo), gate), gate));
+}
+
+async function prePush(repo: Repo, [remote = '']: string[]): Promise<number> {
+  // Run by hand, there are no refs to read, and waiting for them would hang.
+  if (isatty(0)) return holdGate(repo, 'push');
+  const refs = parsePushedRefs(readLimited('-', LIMITS.hookPayloadBytes, 'The list of refs').toString());
+  if (refs.every(({ localId }) => /^0+$/.test(localId))) return 0;
+  const policy = await loadPolicy(repo);
+  let worst = 0;
+  for (const ref of refs) {
+    const options = pushedSubject(repo, policy, remote, ref);
+    if (!options || options.base?.settled) continue;
+    const context = await openContext(options);
+    const verdict = await settle(context, 'push', ref.remoteRef.replace(/^refs\/(heads|tags)\//, ''));
+    const untrusted = verdict.open ? untrustedInCi(context, verdict) : [];
+    if (untrusted.length > 0) {
+      note(
+        paint(
+          'warn',
+          `gstack: CI will not trust the records of ${untrusted.join(', ')}: the trunk does not list their key.`,
+        ),
+      );
+      note(
+        `  A teammate's approval stands in for them. To list this machine's key: ${repo.command('key add')}`,
+      );
+    }
+    worst = Math.max(worst, exitCodeOf(verdict));
+  }
+  return worst;
+}
+
+/** Runs what is missing, decides and explains. With fresh records the runner is not even loaded. */
+async function settle(context: Context, gate: GateName, about?: string): Promise<Verdict> {
+  let verdict = assess(context, gate);
+  const dirty = verdict.checks.some(({ id }) => id === 'clean-tree');
+  if (!dirty && checksToRun(context, verdict).length > 0) {
+    const { runMissing } = await import('./run-missing.ts');
+    verdict = await runMissing(context, gate);
+  }
+  note(explainVerdict(verdict, paint, about));
+  return verdict;
+}

@@ -1,0 +1,32 @@
+import {
+  type Context,
+  chosenContext,
+  loadPolicy,
+  openRepo,
+  type Policy,
+  type Repo,
+  type SubjectChoice,
+} from '@gstack/core';
+import type { Command } from 'commander';
+
+export const JSON_OPTION = ['--json', 'print one JSON document'] as const;
+export const BASE_OPTION = ['--base <ref>', 'compare with this, in place of the trunk'] as const;
+
+export async function openProject(): Promise<{ repo: Repo; policy: Policy }> {
+  const repo = openRepo();
+  return { repo, policy: await loadPolicy(repo) };
+}
+
+/** For commands that take the working tree unless told otherwise. */
+export function withSubjectOptions(command: Command): Command {
+  return command
+    .option('--staged', 'take the index, in place of the working tree')
+    .option('--rev <ref>', 'take a commit, in place of the working tree')
+    .option(...BASE_OPTION)
+    .option(...JSON_OPTION);
+}
+
+export async function openSubject(choice: SubjectChoice): Promise<Context> {
+  const { repo, policy } = await openProject();
+  return chosenContext(repo, policy, choice);
+}

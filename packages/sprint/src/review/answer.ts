@@ -1,0 +1,56 @@
+import {
+  describePath,
+  findingSchema,
+  GstackError,
+  messageOf,
+  parseWithProblems,
+  printable,
+} from '@gstack/core';
+import * as z from 'zod';
+
+/** Keys that are not named here are the role's own, and are kept in the record. */
+export const answerSchema = z.looseObject({
+  ticket: z.string().trim().describe('From the brief.'),
+  summary: z
+    .string()
+    .trim()
+    .min(1, 'must not be empty')
+    .describe('What you looked at, and what you concluded.'),
+  findings: z.array(findingSchema),
+  dismissed: z
+    .array(z.strictObject({ id: z.string(), reason: z.string().trim().min(1, 'must say why') }))
+    .optional()
+    .describe('Open findings that do not apply, each with the reason.'),
+});
+
+export type Answer = z.output<typeof answerSchema>;
+
+export function answerJsonSchema(): object {
+  return z.toJSONSchema(answerSchema);
+}
+
+export function refuse(reason: string, fix: string): GstackError {
+  return new GstackError('input', `The answer was refused. ${reason}`, { fix });
+}
+
+/** JSON as models write it: perhaps in a code fence, with null for what they leave out. */
+export function parseAnswerJson(text: string): unknown {
+  const bare = /^\s*```\w*\s*\n([\s\S]*)\n\s*```\s*$/.exec(text)?.[1] ?? text;
+  try {
+    return JSON.parse(bare, (_key, value) => value ?? undefined);
+  } catch (error) {
+    throw refuse(
+      `It is not JSON: ${printable(messageOf(error))}`,
+      'Send one JSON object, in UTF-8, and nothing else.',
+    );
+  }
+}
+
+export function validateAnswer<T>(schema: z.ZodType<T>, data: unknown): T {
+  const { value, problems } = parseWithProblems(schema, data);
+  if (value) return value;
+  const lines = problems
+    .slice(0, 20)
+    .map(({ path, message }) => printable(`${describePath(path) || 'It'} ${message}`));
+  throw refuse(`\n${lines.join('\n')}`, 'Correct it and submit it again. The ticket still holds.');
+}
