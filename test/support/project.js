@@ -45,7 +45,13 @@ export class Project extends Folder {
   }
 
   tryPush(...args) {
-    return this.run(['git', 'push', '-q', ...(args.length > 0 ? args : ['origin', 'HEAD'])]);
+    return this.run([
+      'git',
+      'push',
+      '-q',
+      ...args,
+      ...(args.every((arg) => arg.startsWith('-')) ? ['origin', 'HEAD'] : []),
+    ]);
   }
 
   gate(name, ...args) {

@@ -42,18 +42,24 @@ export class YamlFile {
     ];
     if (text.includes('\0'))
       this.syntaxErrors = [this.at(0, 'The file is not UTF-8 text. Save it as UTF-8.')];
+    const anchors = new Set<string | undefined>();
     visit(this.document, {
       Pair(_, { key, value }) {
         const literal = isScalar(key) && textKeys.includes(String(key.value));
         if (literal && isScalar(value) && value.value !== null) value.value = value.source ?? value.value;
       },
+      Node: (_, node) => {
+        if (!isAlias(node)) anchors.add(node.anchor);
+        else if (!anchors.has(node.source)) {
+          const message = `There is no anchor &${node.source}. A value that starts with * needs quotes around it.`;
+          this.syntaxErrors.push(this.at(node.range?.[0] ?? 0, message));
+        }
+      },
     });
     try {
       if (this.syntaxErrors.length === 0) this.data = this.document.toJS({ maxAliasCount: 2000 });
     } catch (error) {
-      this.syntaxErrors.push(
-        this.at(0, `${messageOf(error)}. A value that starts with * needs quotes around it.`),
-      );
+      this.syntaxErrors.push(this.at(0, messageOf(error)));
     }
   }
 
