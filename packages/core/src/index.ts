@@ -46,6 +46,7 @@ export * from './ledger/write.ts';
 export * from './limits.ts';
 export * from './paths.ts';
 export * from './policy/checks.ts';
+export * from './policy/frontmatter.ts';
 export * from './policy/load.ts';
 export * from './policy/problems.ts';
 export { policyJsonSchema } from './policy/schema.ts';

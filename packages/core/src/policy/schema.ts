@@ -69,6 +69,16 @@ export const policySchema = z.strictObject({
   version: z.literal(1).describe('The version of this format.'),
   trunk: list('The branches that work is merged into. Default: main and master.').optional(),
   link: list('Ignored files, such as .env, to link into a private checkout.').optional(),
+  skills: z
+    .strictObject({
+      prefix: z
+        .string()
+        .regex(/^(?=.{1,16}$)([a-z0-9]+-?)$/, 'must be a short lower-case word, such as gs-')
+        .optional()
+        .describe("Goes before every skill's name. Without it, gstack- goes before a name that is taken."),
+    })
+    .optional()
+    .describe('How roles are installed as skills.'),
   stages: z
     .record(z.string(), z.record(z.string(), checkSchema).nullable())
     .nullable()

@@ -1,0 +1,32 @@
+import { GstackError, suggest } from '@gstack/core';
+import type { Command } from 'commander';
+import { COMMANDS } from './command-list.ts';
+import { buildProgram } from './program.ts';
+
+/** One line for a command, or one for each of its subcommands, from the definitions that `--help` uses. */
+export async function commandTable(path: string): Promise<string> {
+  const words = path.split(/\s+/);
+  let command: Command | undefined = await buildProgram(words[0]);
+  for (const word of words) command = command?.commands.find((each) => each.name() === word);
+  if (!command) {
+    throw new GstackError('policy', `A role asks for the command "${path}", which does not exist.`, {
+      fix: suggest(path, Object.keys(COMMANDS)),
+    });
+  }
+  return linesFor(command, path).join('\n');
+}
+
+function linesFor(command: Command, path: string): string[] {
+  const help = command.createHelp();
+  const below = help.visibleCommands(command).filter((each) => each.name() !== 'help');
+  if (below.length > 0) return below.flatMap((each) => linesFor(each, `${path} ${each.name()}`));
+  const operands = command.registeredArguments.map((argument) => {
+    const name = argument.name() + (argument.variadic ? '...' : '');
+    return argument.required ? `<${name}>` : `[${name}]`;
+  });
+  const options = help
+    .visibleOptions(command)
+    .filter(({ long }) => long !== '--help' && long !== '--json')
+    .map(({ flags, mandatory }) => (mandatory ? flags : `[${flags}]`));
+  return [`- \`${['gstack', path, ...operands, ...options].join(' ')}\`: ${command.description()}`];
+}
