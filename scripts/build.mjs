@@ -1,45 +1,53 @@
-// Bundles the packages into dist/. Every dynamic import becomes a chunk, so a command loads only what it uses.
-import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// Builds dist/: the loader, gstack's own code in one file, and one file for each library.
+// A module is set up only when a command first reaches it, and a library is not even read until then.
+import { chmodSync, readFileSync, rmSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
-import { build, transform } from 'esbuild';
+import { build } from 'esbuild';
+import { directImports } from './direct-imports.mjs';
 
 const root = join(import.meta.dirname, '..');
 const dist = join(root, 'dist');
-const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+// These have binaries or files of their own, so they are installed beside gstack.
+const installed = Object.keys(JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).dependencies);
 
-const { outputFiles } = await build({
+const forNode = {
   absWorkingDir: root,
-  entryPoints: { gstack: 'packages/cli/src/main.ts' },
   outdir: dist,
   outExtension: { '.js': '.cjs' },
   bundle: true,
-  splitting: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20.19',
   mainFields: ['module', 'main'],
-  // Run-time dependencies have binaries or files of their own. cosmiconfig names typescript for a loader we never use.
-  external: [...Object.keys(manifest.dependencies), 'typescript'],
-  write: false,
-});
+  // cosmiconfig names typescript for a loader that we never use.
+  external: [...installed, 'typescript'],
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.dirname': '__dirname' },
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 500,
+};
 
-// esbuild splits only ES modules, and Node loads CommonJS several milliseconds sooner.
-const chunks = await Promise.all(
-  outputFiles.map(async ({ path, text }) => {
-    const { code } = await transform(text, {
-      format: 'cjs',
-      platform: 'node',
-      supported: { 'dynamic-import': false },
-      define: { 'import.meta.dirname': '__dirname' },
-      minifyWhitespace: true,
-      minifySyntax: true,
-      lineLimit: 500,
+const libraries = {};
+const librariesApart = {
+  name: 'libraries-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[@a-z]/ }, ({ path, kind }) => {
+      const own = kind === 'entry-point' || path.startsWith('@gstack/');
+      if (own || isBuiltin(path) || installed.some((name) => `${path}/`.startsWith(`${name}/`)))
+        return undefined;
+      const name = `lib-${path.replace('@', '').replaceAll('/', '-')}`;
+      libraries[name] = path;
+      return { path: `./${name}.cjs`, external: true };
     });
-    return { path, code };
-  }),
-);
+  },
+};
 
 rmSync(dist, { recursive: true, force: true });
-mkdirSync(dist);
-for (const { path, code } of chunks) writeFileSync(path, code);
+await build({
+  ...forNode,
+  entryPoints: { gstack: 'packages/cli/src/start.ts', main: 'packages/cli/src/main.ts' },
+  plugins: [directImports(root), librariesApart],
+});
+await build({ ...forNode, entryPoints: libraries, minifyIdentifiers: true });
 chmodSync(join(dist, 'gstack.cjs'), 0o755);

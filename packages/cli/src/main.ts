@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { reportFailure } from './output/failure.ts';
 
 type Direct = () => Promise<{ run(args: string[]): Promise<number> }>;

@@ -50,7 +50,7 @@ function passedAtHead({ context, check }: FixerJob): Set<string> {
   const before = latestRun(context, check, new Content(repo, head).id(check));
   if (typeof before !== 'object' || before.result !== 'passed') return new Set();
   const since = diffTrees(repo, head, subject.tree).filter(({ path }) => !path.startsWith('.gstack/'));
-  if (altersChecks(repo, policy, subject.tree, since)) return new Set();
+  if (altersChecks(repo, policy, context.content, since)) return new Set();
   const changed = new Set(since.map(({ path }) => path));
   return new Set(before.files?.filter((path) => !changed.has(path)));
 }

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { digestOf, isObject } from '../digest.ts';
 import type { FileChange } from '../git/diff.ts';
-import { textAt, textOfState } from '../git/objects.ts';
+import { textOfState } from '../git/objects.ts';
 import type { Repo } from '../git/repo.ts';
 import { GSTACK_FOLDER, POLICY_FILE } from '../paths.ts';
 import type { Policy } from '../policy/types.ts';
+import type { Content } from './content.ts';
 
 const TOOLS =
   'eslint|prettier|biome|oxlint|stylelint|lint-?staged|jest|vitest|vite|playwright|cypress|mocha|ava|nyc|c8|babel|swc|karma|xo';
@@ -27,13 +28,13 @@ const INSTALL_SCRIPTS = ['install', 'prepare'];
 type Scripts = Record<string, unknown>;
 
 /** Whether the change could make a check pass by changing the check rather than the code. */
-export function altersChecks(repo: Repo, policy: Policy, tree: string, files: FileChange[]): boolean {
+export function altersChecks(repo: Repo, policy: Policy, content: Content, files: FileChange[]): boolean {
   if (files.some(({ path }) => isConfiguration(path))) return true;
   const commands = policy.checks.flatMap((check) => {
     if (check.kind === 'script') return [check.script];
     return check.kind === 'run' ? [check.run] : [];
   });
-  const rootScripts = scriptsOf(manifestFrom(textAt(repo, tree, 'package.json')));
+  const rootScripts = scriptsOf(manifestFrom(content.topFile('package.json')));
   const words = wordsReached([...commands, ...INSTALL_SCRIPTS], rootScripts);
 
   return files.some((file) => {

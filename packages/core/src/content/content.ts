@@ -1,9 +1,21 @@
+import { readFileSync, statSync } from 'node:fs';
 import { sha256 } from '../digest.ts';
-import { type FileState, listTree, MODE, modeOf, stateOf, type TreeEntry } from '../git/objects.ts';
+import {
+  type FileState,
+  isRegular,
+  listTree,
+  MODE,
+  modeOf,
+  objectId,
+  stateOf,
+  type TreeEntry,
+  textOfState,
+} from '../git/objects.ts';
 import type { Repo } from '../git/repo.ts';
 import { once, remembered } from '../lazy.ts';
 import { Catalog } from '../ledger/catalog.ts';
 import { GSTACK_FOLDER, LEDGER_FOLDER, SPRINTS_FOLDER } from '../paths.ts';
+import { decode } from '../text.ts';
 import { folderInScope, inScope, type Scope } from './scope.ts';
 
 export function isSprintDocument(path: string, state: FileState = MODE.file): boolean {
@@ -28,6 +40,16 @@ export class Content {
 
   private folder(path: string): TreeEntry | undefined {
     return this.top().find((entry) => entry.path === path && entry.mode === MODE.folder);
+  }
+
+  /** The text of a file at the top. The copy on disk is usually the same, and needs no call to git. */
+  topFile(name: string): string | undefined {
+    const entry = this.top().find(({ path, mode }) => path === name && isRegular(mode));
+    if (!entry) return undefined;
+    const path = this.repo.path(name);
+    const onDisk = statSync(path, { throwIfNoEntry: false })?.isFile() && readFileSync(path);
+    if (onDisk && objectId(this.repo, 'blob', onDisk) === entry.id) return decode(onDisk);
+    return textOfState(this.repo, stateOf(entry.mode, entry.id));
   }
 
   readonly catalog = once(() => new Catalog(this.repo, this.folder(LEDGER_FOLDER)?.id));

@@ -34,7 +34,7 @@ export function factsOf(context: Context, gate: GateName): GateFacts {
   return {
     files: once(() => files.map(({ path }) => path)),
     lines: () => countLines(files),
-    altersChecks: once(() => files.length > 0 && altersChecks(repo, policy, subject.tree, files)),
+    altersChecks: once(() => files.length > 0 && altersChecks(repo, policy, context.content, files)),
     isRevert: once(() => isRevert(repo, base.commit, files)),
     branch: () => subject.branch ?? '',
     // In CI a commit's address proves nothing, so an author that no forge vouches for is nobody.

@@ -1,8 +1,12 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { systemCode } from '../errors.ts';
-import { writeAtomic } from './files.ts';
+import { removeOlderThan, writeAtomic } from './files.ts';
 import { userCacheFolder } from './places.ts';
+
+const KEPT_MS = 14 * 86_400_000;
+// The last bytes prove that the file is whole.
+const END = Buffer.from('\nend of cache\n');
 
 // A cache only saves time, so a home folder that a sandbox has closed is no fault.
 function ifPossible<T>(action: () => T): T | undefined {
@@ -14,14 +18,24 @@ function ifPossible<T>(action: () => T): T | undefined {
   }
 }
 
-// The last line proves that the file is whole.
-const END = '\nend';
+export function readCacheBytes(name: string): Buffer | undefined {
+  const bytes = ifPossible(() => readFileSync(join(userCacheFolder(), name)));
+  return bytes?.subarray(-END.length).equals(END) ? bytes.subarray(0, -END.length) : undefined;
+}
+
+/** Also drops the entries beside it that have not been written for two weeks. */
+export function writeCacheBytes(name: string, bytes: Uint8Array): void {
+  const path = join(userCacheFolder(), name);
+  ifPossible(() => {
+    removeOlderThan(dirname(path), KEPT_MS);
+    writeAtomic(path, Buffer.concat([bytes, END]), { mode: 0o600 });
+  });
+}
 
 export function readCache(name: string): string | undefined {
-  const text = ifPossible(() => readFileSync(join(userCacheFolder(), name), 'utf8'));
-  return text?.endsWith(END) ? text.slice(0, -END.length) : undefined;
+  return readCacheBytes(name)?.toString();
 }
 
 export function writeCache(name: string, text: string): void {
-  ifPossible(() => writeAtomic(join(userCacheFolder(), name), text + END));
+  writeCacheBytes(name, Buffer.from(text));
 }

@@ -1,0 +1,44 @@
+#!/usr/bin/env node
+// Loads the bundle with V8's compiled code from an earlier run of the same command, which halves a hook's start.
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { Script } from 'node:vm';
+import { readCacheBytes, writeCacheBytes } from '@gstack/core';
+
+const dist = import.meta.dirname;
+const command = /^[a-z-]{1,20}$/.exec(process.argv[2] ?? '')?.[0] ?? 'other';
+const loaded = new Map<string, { exports: unknown }>();
+
+function load(name: string): unknown {
+  if (!name.startsWith('./')) return require(name);
+  let module = loaded.get(name);
+  if (!module) {
+    module = { exports: {} };
+    loaded.set(name, module);
+    compile(name.slice(2))(
+      module.exports,
+      Object.assign(load, { resolve: require.resolve }),
+      module,
+      join(dist, name),
+      dist,
+    );
+  }
+  return module.exports;
+}
+
+function compile(name: string): (...scope: unknown[]) => void {
+  const filename = join(dist, name);
+  // V8 checks its own version, but of the source only the length.
+  const { ino, ctimeMs } = statSync(filename);
+  const cacheName = `code/${command}-${name}-${ino}-${ctimeMs}-${process.version}`;
+  const cachedData = readCacheBytes(cacheName);
+  const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
+  const script = new Script(source, { filename, cachedData });
+  if (!cachedData || script.cachedDataRejected) {
+    // By then it also holds every function that the command called.
+    process.once('exit', () => writeCacheBytes(cacheName, script.createCachedData()));
+  }
+  return script.runInThisContext();
+}
+
+load('./main.cjs');
