@@ -5,6 +5,7 @@ type Direct = () => Promise<{ run(args: string[]): Promise<number> }>;
 // Programs call these many times a minute, so they skip loading the option parser.
 const DIRECT: Record<string, Direct> = {
   hook: () => import('./direct/hook.ts'),
+  shim: () => import('./direct/shim.ts'),
 };
 
 async function main(args: string[]): Promise<void> {

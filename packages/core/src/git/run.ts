@@ -15,6 +15,9 @@ export interface GitResult {
 
 /** The one way that gstack runs git: an argument array, no shell, an explicit folder. */
 export class Git {
+  /** The time by which this process must have its answer. A git that is still running then is stopped. */
+  static deadline: number | undefined;
+
   readonly cwd: string;
   readonly env: NodeJS.ProcessEnv;
 
@@ -35,7 +38,13 @@ export class Git {
       env: options.env ? { ...this.env, ...options.env } : this.env,
       input: options.input,
       maxBuffer: Number.POSITIVE_INFINITY,
+      timeout: Git.deadline && Math.max(1, Git.deadline - Date.now()),
     });
+    if (systemCode(error) === 'ETIMEDOUT') {
+      throw new GstackError('git', 'git did not answer in time.', {
+        fix: 'Find out why `git status` is slow here, then try again.',
+      });
+    }
     // EPIPE means that git gave up before it had read its input, and its own message says why.
     if (error && systemCode(error) !== 'EPIPE') {
       throw new GstackError('tool', `Could not run git in ${this.cwd}: ${error.message}`, {

@@ -1,6 +1,16 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { Git, isInside, userCacheFolder, userConfigFolder } from '@gstack/core';
+import {
+  CACHE_FOLDER,
+  Git,
+  isInside,
+  LEDGER_FOLDER,
+  POLICY_FILE,
+  SIGNERS_FILE,
+  userCacheFolder,
+  userConfigFolder,
+} from '@gstack/core';
 import { HOSTS, settingsFiles } from '../hosts/table.ts';
 import { isUnknown } from '../shell/call.ts';
 import { folderAbove } from '../shell/places.ts';
@@ -18,14 +28,14 @@ export interface OwnFile {
 const GIT_HOOKS = ['pre-commit', 'pre-push', 'prepare-commit-msg'];
 
 const IN_PROJECT: [OwnFile['kind'], string[]][] = [
-  ['ledger', ['.gstack/ledger']],
-  ['signers', ['.gstack/signers']],
+  ['ledger', [LEDGER_FOLDER]],
+  ['signers', [SIGNERS_FILE]],
   [
     'hooks',
     ['.gstack/bin', '.git/hooks', '.git/config', '.husky/_', ...GIT_HOOKS.map((hook) => `.husky/${hook}`)],
   ],
-  ['state', ['.gstack/local']],
-  ['policy', ['gstack.yml']],
+  ['state', [CACHE_FOLDER]],
+  ['policy', [POLICY_FILE]],
   [
     'settings',
     ['lefthook.yml', 'lefthook.yaml', '.lefthook.yml', 'lefthook-local.yml', '.pre-commit-config.yaml'],
@@ -37,7 +47,10 @@ export function ownFile({ path, how }: Write, project: string | undefined): OwnF
   if (how === 'enable') return undefined;
   // `$ROOT/.husky/pre-commit`: the end of the path says enough.
   const known = isUnknown(path) && project ? join(project, path.slice(path.lastIndexOf('}') + 1)) : path;
-  const targets = expandGlob(known).flatMap((each) => [entryPath(each), realPath(each)]);
+  const targets = [...expandGlob(known), ...searchedHooks(known)].flatMap((each) => [
+    entryPath(each),
+    realPath(each),
+  ]);
   for (const target of new Set(targets)) {
     const found = inProject(target, how) ?? (project ? onMachine(target) : undefined);
     if (found) return found;
@@ -45,15 +58,25 @@ export function ownFile({ path, how }: Write, project: string | undefined): OwnF
   return undefined;
 }
 
+/** `find . -name pre-commit` reaches into folders that a glob leaves out. */
+function searchedHooks(path: string): string[] {
+  const [start, name = '*'] = path.split('/**/');
+  return name === '*'
+    ? []
+    : ['.git/hooks', '.husky']
+        .flatMap((folder) => expandGlob(`${start}/${folder}/${name}`))
+        .filter((hook) => GIT_HOOKS.includes(basename(hook)) && existsSync(hook));
+}
+
 function inProject(path: string, how: Write['how']): OwnFile | undefined {
-  const root = folderAbove(dirname(path), 'gstack.yml');
+  const root = folderAbove(dirname(path), POLICY_FILE);
   if (root === undefined) return undefined;
   const name = relative(root, path).replaceAll(sep, '/');
   // The usual file systems of macOS and Windows ignore case.
   const lower = name.toLowerCase();
   for (const [kind, paths] of IN_PROJECT) {
     // Losing `.git` is a matter for careful, which can say what goes with it.
-    const holds = (own: string) => how !== 'edit' && lower !== '.git' && own.startsWith(`${lower}/`);
+    const holds = (own: string) => lower !== '.git' && own.startsWith(`${lower}/`);
     if (paths.some((own) => lower === own || lower.startsWith(`${own}/`) || holds(own)))
       return { kind, name, root };
   }

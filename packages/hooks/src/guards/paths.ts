@@ -1,4 +1,4 @@
-import { readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { hasGlob } from '../shell/call.ts';
 
@@ -46,7 +46,7 @@ export function expandGlob(pattern: string): string[] {
   if (!hasGlob(pattern)) return [pattern];
   const name = basename(pattern);
   const folders = expandGlob(dirname(pattern));
-  if (!hasGlob(name)) return folders.map((folder) => join(folder, name));
+  if (!hasGlob(name)) return folders.map((folder) => join(folder, name)).filter((path) => existsSync(path));
   const wanted = globPattern(name);
   const matches = folders.flatMap((folder) =>
     (quietly(() => readdirSync(folder)) ?? [])

@@ -21,4 +21,5 @@ export const claude: Host = {
   },
   tools: { shell: ['Bash', 'PowerShell'], edit: ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'] },
   asksIn: ['default', 'manual', 'acceptEdits', 'plan'],
+  jsonReasonUnder: 'CLAUDE_CODE_CHILD_SESSION',
 };

@@ -1,6 +1,5 @@
+import { LAUNCHER_FILE } from '@gstack/core';
 import type { Hook, HookEvent, Host } from './host.ts';
-
-const LAUNCHER = '.gstack/bin/gstack';
 
 /** The events that the shim answers. */
 const EVENTS: HookEvent[] = ['pre-tool'];
@@ -26,11 +25,11 @@ export function hooksOf(host: Host): Hook[] {
 export function hookCommand(host: Host, event: HookEvent): string {
   const start = host.projectVariable ? `cd "\${${host.projectVariable}:-.}"; ` : '';
   const climb = 'until [ -e gstack.yml ] || [ . -ef .. ]; do cd .. || break; done';
-  const run = `exec sh ${LAUNCHER} shim ${host.name}${event === 'pre-tool' ? '' : ` ${event}`}`;
+  const run = `exec sh ${LAUNCHER_FILE} shim ${host.name}${event === 'pre-tool' ? '' : ` ${event}`}`;
   // A host takes a missing script for a pass, or else blocks every tool. Neither will do.
-  const refuse = `echo 'gstack: the launcher is missing. Fix: git checkout HEAD -- ${LAUNCHER}' >&2; exit 2`;
+  const refuse = `echo 'gstack: the launcher is missing. Fix: git checkout HEAD -- ${LAUNCHER_FILE}' >&2; exit 2`;
   const missing = `elif [ -e gstack.yml ] && grep -Eq 'git [^"]*(commit|push)'; then ${refuse}; `;
-  return `${start}${climb}; if [ -f ${LAUNCHER} ]; then ${run}; ${event === 'pre-tool' ? missing : ''}fi`;
+  return `${start}${climb}; if [ -f ${LAUNCHER_FILE} ]; then ${run}; ${event === 'pre-tool' ? missing : ''}fi`;
 }
 
 export function isOurCommand(text: string): boolean {

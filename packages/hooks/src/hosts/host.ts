@@ -50,6 +50,11 @@ export interface Host {
   disablesGitHooks?: boolean;
   /** The permission modes in which an `ask` really reaches a person. */
   asksIn?: string[];
+  /**
+   * For a host that quotes the hook's whole command line to the model unless the reason also comes as JSON:
+   * the variable that tells it from the other hosts that run its hooks.
+   */
+  jsonReasonUnder?: string;
 }
 
 /** The layout that Claude Code introduced: a list of matchers, each with its list of hooks. */

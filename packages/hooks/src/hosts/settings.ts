@@ -1,12 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { GstackError } from '@gstack/core';
 import {
-  applyEdits,
   createScanner,
   findNodeAtLocation,
   getNodePath,
   getNodeValue,
-  modify,
   type Node,
   type ParseError,
   parseTree,
@@ -23,10 +21,7 @@ export function addHooks(host: Host, text: string | undefined, file = host.file)
 
   let result = text?.trim() ? withoutOurs(text, file) : `${JSON.stringify(settings.base ?? {}, null, 2)}\n`;
   for (const hook of hooksOf(host)) {
-    const path = settings.list(hook.event);
-    checkShape(treeOf(result, file), path, file);
-    const edits = modify(result, [...path, -1], settings.entry(hook), { formattingOptions: styleOf(result) });
-    result = applyEdits(result, edits);
+    result = append(result, settings.list(hook.event), settings.entry(hook), file);
   }
   return result;
 }
@@ -68,12 +63,16 @@ function treeOf(text: string, file: string): Node {
   });
 }
 
-function checkShape(tree: Node, path: string[], file: string): void {
-  for (let length = 1; length <= path.length; length++) {
-    const wanted = length === path.length ? 'array' : 'object';
-    const type = findNodeAtLocation(tree, path.slice(0, length))?.type ?? wanted;
-    if (type === wanted) continue;
-    const key = path.slice(0, length).join('.');
+/** Adds an entry to the list at `path`, making what is missing. The library's own edits would reformat its neighbours. */
+function append(text: string, path: string[], entry: object, file: string): string {
+  let holder = treeOf(text, file);
+  let depth = 0;
+  for (const key of path) {
+    const child = findNodeAtLocation(holder, [key]);
+    if (!child) break;
+    holder = child;
+    const wanted = ++depth === path.length ? 'array' : 'object';
+    if (holder.type === wanted) continue;
     throw new GstackError(
       'input',
       `"${key}" in ${file} is not an ${wanted}, so the file was left as it is.`,
@@ -82,12 +81,22 @@ function checkShape(tree: Node, path: string[], file: string): void {
       },
     );
   }
-}
+  const [key, ...deeper] = path.slice(depth);
+  const value = key ? deeper.reduceRight<object>((inner, name) => ({ [name]: inner }), [entry]) : entry;
+  const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+  const lineAt = (level: number) => (text.includes('\r\n') ? '\r\n' : '\n') + unit.repeat(level);
+  const item = `\n${key ? `"${key}": ` : ''}${JSON.stringify(value, null, unit)}`.replaceAll(
+    '\n',
+    lineAt(depth + 1),
+  );
 
-function styleOf(text: string) {
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
-  const eol = text.includes('\r\n') ? '\r\n' : '\n';
-  return { insertSpaces: indent[0] === ' ', tabSize: indent[0] === ' ' ? indent.length : 4, eol };
+  const end = text.slice(0, holder.offset + holder.length - 1).trimEnd().length;
+  const last = holder.children?.at(-1);
+  if (!last)
+    return text.slice(0, end) + item + (/\s/.test(text[end] ?? '') ? '' : lineAt(depth)) + text.slice(end);
+  const lastEnd = last.offset + last.length;
+  const [before, after] = commaAfter(text, lastEnd) === undefined ? [',', ''] : ['', ','];
+  return text.slice(0, lastEnd) + before + text.slice(lastEnd, end) + item + after + text.slice(end);
 }
 
 function withoutOurs(text: string, file: string): string {

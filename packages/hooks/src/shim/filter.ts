@@ -52,7 +52,7 @@ const readScript = () => `
 gstack_script() {
   [ -f "$folder/package.json" ] || return 1
   for other in $words; do
-    case $other in --) continue ;; cd|pushd|-[CFwr]*|-[!-]*[CFwr]*) return 1 ;; esac
+    case $other in --) continue ;; *cd|*pushd|-[CFwr]*|-[!-]*[CFwr]*) return 1 ;; esac
     case ' ${[...ELSEWHERE, '--chdir'].join(' ')}' in *" $other"*) return 1 ;; esac
   done
   body=
