@@ -40,7 +40,9 @@ describe('a record is bound to content', () => {
     const repo = project(machine(), withChecks({ unit: { run: 'node main.cjs' } }));
     repo.stage({ 'main.cjs': "require('./helper.cjs')" }).write({ 'helper.cjs': '' });
     expect(repo.gstack('run').code).toBe(0);
-    expect(repo.tryCommit().output).toContain("Cannot find module './helper.cjs'");
+    expect(repo.tryCommit().output).toMatch(
+      /Cannot find module[\s\S]*only the working tree has in helper\.cjs/,
+    );
     expect(repo.stage().tryCommit().code).toBe(0);
   });
 

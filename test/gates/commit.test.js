@@ -15,6 +15,14 @@ describe('what is being committed', () => {
     },
   );
 
+  test.each(['--literal-pathspecs', '--glob-pathspecs', '--icase-pathspecs'])(
+    'a client that passes %s hides nothing',
+    (flag) => {
+      const repo = project(machine(), REVIEWED).stage({ 'a.txt': 'new' });
+      expect(repo.run(['git', flag, 'commit', '-m', 'work']).output).toContain('not reviewed: a.txt');
+    },
+  );
+
   test('a file with only the intent to add is not in the commit', () => {
     const repo = project(machine(), LINTED).stage({ 'a.txt': 'fine' }).write({ 'later.txt': 'BROKEN' });
     repo.git('add', '-N', 'later.txt');

@@ -142,6 +142,17 @@ describe('records', () => {
     ).toEqual({ lint: 'passed', review: 'passed' });
   });
 
+  test("a submodule in the ledger folder's place is content too", () => {
+    const repo = project(machine(), REVIEWED);
+    repo.git(
+      'update-index',
+      '--add',
+      '--cacheinfo',
+      `160000,${repo.git('rev-parse', 'HEAD')},.gstack/ledger`,
+    );
+    expect(repo.gate('commit').states).toEqual({ review: 'missing' });
+  });
+
   test('20 writers at once on a fresh machine lose nothing, whatever their text holds', async () => {
     const repo = project(machine(), REVIEWED).asPerson('fresh').write({ 'a.txt': '' });
     const summary = (at) => `"${at}"\n\\ $(id)`;

@@ -54,6 +54,7 @@ function updateIndex(repo: Repo, fixes: FileChange[]): string | undefined {
     const input = indexInfo(applying, emptyTree(repo));
     const { status, stderr } = git.attempt(['update-index', '-z', '--index-info'], {
       input,
+      finish: true,
       env: { GIT_INDEX_FILE: file },
     });
     if (status !== 0) return stderr;

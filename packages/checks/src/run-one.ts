@@ -32,8 +32,8 @@ export interface Outcome extends Evidence {
   durationMs: number;
   /** What a failed check printed. */
   output?: string;
-  /** It ran in a private checkout, because the working tree differs from the subject. */
-  elsewhere?: boolean;
+  /** It failed in a private checkout, where these files are not as they are in the working tree. */
+  differences?: string[];
 }
 
 const DEFAULT_TIMEOUT_MS = 600_000;
@@ -80,7 +80,8 @@ export async function runOne(
   }
   const { output: _output, durationMs: _duration, ...evidence } = outcome;
   context.outcomes.set(check.id, evidence);
-  options.onFinish?.(check, { ...outcome, elsewhere: used?.isPrivate && workspaces.needsCheckout(check) });
+  const failedApart = used?.isPrivate && outcome.state === 'failed';
+  options.onFinish?.(check, { ...outcome, differences: failedApart ? workspaces.differences(check) : [] });
   return context;
 }
 

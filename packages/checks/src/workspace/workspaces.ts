@@ -4,9 +4,11 @@ import {
   type Check,
   Content,
   type Context,
+  changedFiles,
   childEnvironment,
   folderInScope,
   GstackError,
+  inScope,
   listSome,
   once,
   PrivateIndex,
@@ -45,6 +47,14 @@ export class Workspaces {
     const { content, dirtySubmodules } = this.disk();
     const dirty = dirtySubmodules.some((path) => folderInScope(check, path) !== 'none');
     return dirty || content.id(check) !== this.context.content.id(check);
+  }
+
+  /** The files for which that is so. */
+  differences(check: Check): string[] {
+    const { repo, subject } = this.context;
+    const { tree, content, dirtySubmodules } = this.disk();
+    const paths = changedFiles(repo, subject.tree, tree, content).map(({ path }) => path);
+    return [...new Set([...paths.filter(inScope(check)), ...dirtySubmodules])];
   }
 
   readonly inPlace = once((): Workspace => {

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Outcome, RunOptions } from '@gstack/checks';
-import { type Check, formatDuration, printable } from '@gstack/core';
+import { type Check, formatDuration, listSome, printable } from '@gstack/core';
 import { dim, green, isLive, red } from './style.ts';
 import { note, writeTo } from './terminal.ts';
 
@@ -37,15 +37,16 @@ export function showProgress(): Required<Pick<RunOptions, 'onStart' | 'onFinish'
   };
 }
 
-function finishedText({ id }: Check, { state, durationMs, output, elsewhere }: Outcome): string {
+function finishedText({ id }: Check, { state, durationMs, output = '', differences = [] }: Outcome): string {
   const verb = state === 'error' ? 'could not decide' : state;
-  const where = elsewhere ? ', in a private checkout: the working tree differs from what is judged' : '';
-  const line = `gstack: ${id} ${(state === 'passed' ? green : red)(verb)} ${dim(`in ${formatDuration(durationMs)}${where}`)}`;
-  if (state === 'passed' || !output?.trim()) return line;
-  const lines = stripVTControlCharacters(output)
-    .trimEnd()
-    .split(/\r*\n|\r/);
-  return [line, ...lines.map((each) => `  ${dim('|')} ${printable(each.replaceAll('\t', '    '))}`)].join(
-    '\n',
-  );
+  const line = `gstack: ${id} ${(state === 'passed' ? green : red)(verb)} ${dim(`in ${formatDuration(durationMs)}`)}`;
+  if (state === 'passed') return line;
+  const printed = stripVTControlCharacters(output).trimEnd();
+  const lines = printed ? printed.split(/\r*\n|\r/) : [];
+  const apart = `  It ran in a private checkout, without what only the working tree has in ${printable(listSome(differences))}`;
+  return [
+    line,
+    ...lines.map((each) => `  ${dim('|')} ${printable(each.replaceAll('\t', '    '))}`),
+    ...(differences.length > 0 ? [apart] : []),
+  ].join('\n');
 }

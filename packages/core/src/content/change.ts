@@ -10,7 +10,7 @@ export const BINARY_LINES = 1_000_000;
 
 /** The files that differ between a base and a tree's content. */
 export function changedFiles(repo: Repo, base: string, tree: string, content: Content): CountedChange[] {
-  const strays = content.catalog().strays();
+  const strays = content.strays();
   const hidden = strays.length > 0 ? diffTreesCounted(repo, base, tree, [LEDGER_FOLDER]) : [];
   const strayPaths = new Set(strays.map(({ path }) => path));
   return [

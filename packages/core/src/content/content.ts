@@ -54,6 +54,12 @@ export class Content {
 
   readonly catalog = once(() => new Catalog(this.repo, this.folder(LEDGER_FOLDER)?.id));
 
+  /** What lies where the records do, and is not one. A submodule in the folder's place would hide anything. */
+  strays(): TreeEntry[] {
+    const impostor = this.top().filter(({ path, mode }) => path === LEDGER_FOLDER && mode === MODE.submodule);
+    return [...impostor, ...this.catalog().strays()];
+  }
+
   private readonly outline = once(() => {
     const special = [this.folder(LEDGER_FOLDER), this.folder(SPRINTS_FOLDER)];
     const sprints = special[1] ? listTree(this.repo, this.tree, { paths: [SPRINTS_FOLDER] }) : [];

@@ -5,6 +5,8 @@ import { childEnvironment } from '../system/environment.ts';
 export interface GitOptions {
   input?: string | Uint8Array;
   env?: NodeJS.ProcessEnv;
+  /** For a short write that takes a lock: git finishes it even if gstack is killed, and leaves no lock behind. */
+  finish?: boolean;
 }
 
 export interface GitResult {
@@ -12,6 +14,18 @@ export interface GitResult {
   stdout: Buffer;
   stderr: string;
 }
+
+const PREDICTABLE = {
+  LC_ALL: 'C',
+  GIT_TERMINAL_PROMPT: '0',
+  // A replace ref could make git show one tree and push another.
+  GIT_NO_REPLACE_OBJECTS: '1',
+  // Some clients set these, and hooks inherit them. Our pathspecs would then match nothing, or too much.
+  GIT_LITERAL_PATHSPECS: '0',
+  GIT_GLOB_PATHSPECS: '0',
+  GIT_NOGLOB_PATHSPECS: '0',
+  GIT_ICASE_PATHSPECS: '0',
+};
 
 /** The one way that gstack runs git: an argument array, no shell, an explicit folder. */
 export class Git {
@@ -23,8 +37,7 @@ export class Git {
 
   constructor(cwd: string, env: NodeJS.ProcessEnv = childEnvironment()) {
     this.cwd = cwd;
-    // A replace ref could make git show one tree and push another.
-    this.env = { ...env, GIT_NO_REPLACE_OBJECTS: '1', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
+    this.env = { ...env, ...PREDICTABLE };
   }
 
   with(env: NodeJS.ProcessEnv): Git {
@@ -37,6 +50,7 @@ export class Git {
       cwd: this.cwd,
       env: options.env ? { ...this.env, ...options.env } : this.env,
       input: options.input,
+      ...(options.finish && process.platform !== 'win32' && { detached: true }),
       maxBuffer: Number.POSITIVE_INFINITY,
       timeout: Git.deadline && Math.max(1, Git.deadline - Date.now()),
     });

@@ -27,7 +27,10 @@ export async function shareRecord(repo: Repo, record: LedgerRecord): Promise<Wri
 export function stageFiles(repo: Repo, paths: string[]): boolean {
   const args = ['update-index', '--add', '--remove', '-z', '--stdin'];
   for (let tries = 0; tries < 60; tries++) {
-    const { status, stderr } = repo.git.attempt(args, { input: paths.map((path) => `${path}\0`).join('') });
+    const { status, stderr } = repo.git.attempt(args, {
+      input: paths.map((path) => `${path}\0`).join(''),
+      finish: true,
+    });
     if (status === 0 || !stderr.includes('File exists')) return status === 0;
     pause(20 + Math.random() * 60);
   }
