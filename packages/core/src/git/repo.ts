@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { delimiter, join, relative, sep } from 'node:path';
+import { sha256 } from '../digest.ts';
 import { GstackError } from '../errors.ts';
 import { once } from '../lazy.ts';
 import { CACHE_FOLDER, LAUNCHER_FILE } from '../paths.ts';
@@ -59,6 +60,11 @@ export class Repo {
 
   path(...parts: string[]): string {
     return join(this.root, ...parts);
+  }
+
+  /** The name of one of this worktree's entries in the user's cache. */
+  cacheName(kind: string): string {
+    return `${kind}-${sha256(this.root).slice(0, 16)}`;
   }
 
   /** Ignored state of this worktree. */

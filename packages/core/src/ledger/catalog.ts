@@ -1,4 +1,3 @@
-import { sha256 } from '../digest.ts';
 import { GstackError } from '../errors.ts';
 import { diffTrees, type FileChange } from '../git/diff.ts';
 import { emptyTree, idOf, MODE, modeOf, objectSizes, readBlobs, type TreeEntry } from '../git/objects.ts';
@@ -24,9 +23,11 @@ export function isRecordName(name: string): boolean {
  * One line per file: `<encoded name> <state> <tag> <tag> ..`, searched as a string and never parsed whole.
  */
 export class Catalog {
+  readonly tree: string | undefined;
   private readonly text: string;
 
   constructor(repo: Repo, ledgerTree: string | undefined) {
+    this.tree = ledgerTree;
     this.text = ledgerTree ? currentText(repo, ledgerTree) : '';
   }
 
@@ -66,7 +67,7 @@ function entryOf(line: string): TreeEntry {
 }
 
 function currentText(repo: Repo, tree: string): string {
-  const file = `catalog-1-${sha256(repo.root).slice(0, 16)}`;
+  const file = repo.cacheName('catalog-1');
   const cached = (!repo.ci && readCache(file)) || '';
   const knownTree = cached.slice(0, Math.max(0, cached.indexOf('\n')));
   const known = cached.slice(knownTree.length + 1);

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import type { Content } from '../content/content.ts';
 import type { Subject } from '../content/subject.ts';
 import { diffTrees } from '../git/diff.ts';
@@ -5,8 +6,9 @@ import { idOf, MODE, modeOf, readBlobs } from '../git/objects.ts';
 import type { Repo } from '../git/repo.ts';
 import { once } from '../lazy.ts';
 import { LEDGER_FOLDER } from '../paths.ts';
+import { readCache, writeCache } from '../system/cache.ts';
 import { listFolder } from '../system/files.ts';
-import { isRecordName } from './catalog.ts';
+import { type Catalog, isRecordName } from './catalog.ts';
 import { Entry, readRecordFile } from './entry.ts';
 import { digestsOf } from './statement.ts';
 import type { Trust } from './trust.ts';
@@ -71,9 +73,7 @@ export function sharedLedger({ repo, subject, content, baseTree, trust }: Place)
   };
 
   const waiting = once(() => {
-    if (repo.ci) return [];
-    const known = content.catalog().paths();
-    const paths = recordPaths(repo).filter((path) => !known.has(path));
+    const paths = repo.ci ? [] : waitingPaths(repo, content.catalog());
     return paths.map((path) => new Entry(path, readRecordFile(repo.path(path)), trust));
   });
 
@@ -90,6 +90,23 @@ export function sharedLedger({ repo, subject, content, baseTree, trust }: Place)
       recent: () => [...committed.recent(), ...waiting()],
     },
   };
+}
+
+// Longer than a file system's clock can stay on one tick.
+const SETTLED_MS = 2000;
+
+/** Listing thousands of records is slow, so the answer is kept for as long as the folder's time stays the same. */
+function waitingPaths(repo: Repo, catalog: Catalog): string[] {
+  const folder = statSync(repo.path(LEDGER_FOLDER), { throwIfNoEntry: false });
+  if (!folder) return [];
+  const file = repo.cacheName('waiting');
+  const key = `${catalog.tree} ${folder.ino} ${folder.ctimeMs}`;
+  const [cachedKey, ...cached] = (readCache(file) ?? '').split('\n');
+  if (cachedKey === key) return cached;
+  const known = catalog.paths();
+  const paths = recordPaths(repo).filter((path) => !known.has(path));
+  if (Date.now() - folder.ctimeMs > SETTLED_MS) writeCache(file, [key, ...paths].join('\n'));
+  return paths;
 }
 
 /** The shared records in the working tree. */

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
-import { digestOf, sha256 } from '../digest.ts';
+import { digestOf } from '../digest.ts';
 import { GstackError } from '../errors.ts';
 import { idOf, listTree, objectSizes, readBlobs, stateAt, textOfState } from '../git/objects.ts';
 import type { Repo } from '../git/repo.ts';
@@ -33,7 +33,7 @@ export async function loadPolicy(repo: Repo): Promise<Policy> {
   // Loading the YAML parser and the schema would take longer than all the rest of a hook.
   const built = statSync(packageFile('dist/gstack.cjs'), { throwIfNoEntry: false })?.ctimeMs;
   const key = `${digestOf({ source, built })}\n`;
-  const file = `policy-${sha256(repo.root).slice(0, 16)}`;
+  const file = repo.cacheName('policy');
   const cached = readCache(file);
   if (cached?.startsWith(key)) return JSON.parse(cached.slice(key.length));
   const policy = await parsePolicy(source);
