@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 
 /** A command's file describes it: summary, arguments, options, an example and the action. */
-export type CommandModule = { define(command: Command): void };
+export type CommandModule = { define(command: Command, wholeProgram: () => Promise<Command>): void };
 
 /** In the order of `gstack --help`. Only the command that was asked for is loaded. */
 export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // Setting up
+  completions: () => import('./commands/completions.ts'),
   // Gates
   status: () => import('./commands/status.ts'),
   gate: () => import('./commands/gate.ts'),

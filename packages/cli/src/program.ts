@@ -11,7 +11,7 @@ export async function buildProgram(only?: string): Promise<Command> {
     .exitOverride();
   const wanted = Object.entries(COMMANDS).filter(([name]) => name === only);
   for (const [name, load] of wanted.length > 0 ? wanted : Object.entries(COMMANDS)) {
-    (await load()).define(program.command(name));
+    (await load()).define(program.command(name), buildProgram);
   }
   return program;
 }
