@@ -7,6 +7,7 @@ import {
   explainVerdict,
   gateContext,
   isInside,
+  once,
   openContext,
   pushedSubject,
   type Repo,
@@ -38,14 +39,14 @@ export interface Attempt {
 export async function judgeCommit(attempt: Attempt, action: GitAction): Promise<Objection | undefined> {
   const { projects, repo, earlier } = attempt;
   const policy = await projects.policyOf(repo);
-  const live = hookRuns(attempt, 'pre-commit');
-  if (live && earlier.some(makesRecords)) return undefined;
+  const live = once(() => hookRuns(attempt, 'pre-commit'));
+  if (earlier.some(makesRecords) && live()) return undefined;
 
   const next = nextCommit(repo, action, earlier);
-  if (!live && (!next.certain || writesFiles(attempt))) return unforeseeable(attempt, 'commit');
+  if ((!next.certain || writesFiles(attempt)) && !live()) return unforeseeable(attempt, 'commit');
   const context = await openContext({ repo, policy, subject: next.subject, actor: 'agent' });
   const verdict = assess(context, 'commit');
-  if (verdict.open || (live && hookCouldOpen(context, verdict, next.certain))) return undefined;
+  if (verdict.open || (live() && hookCouldOpen(context, verdict, next.certain))) return undefined;
   const { flags, before } = wayTo(repo, next, projects.cwd);
   return refusal(attempt, assess({ ...context, flags }, 'commit'), { before });
 }
@@ -53,26 +54,27 @@ export async function judgeCommit(attempt: Attempt, action: GitAction): Promise<
 export async function judgePush(attempt: Attempt, action: GitAction): Promise<Objection | undefined> {
   const { projects, repo, earlier } = attempt;
   const policy = await projects.policyOf(repo);
-  const live = hookRuns(attempt, 'pre-push');
-  if (live && earlier.some(makesRecords)) return undefined;
+  const live = once(() => hookRuns(attempt, 'pre-push'));
+  if (earlier.some(makesRecords) && live()) return undefined;
 
-  const { remote, refs, ...push } = nextPush(repo, action, earlier);
+  const { remote, refs, ...push } = nextPush(repo, policy, action, earlier);
   const movesRefs = (call: Call) => effectOf(call) === 'move';
   const certain = push.certain && !earlier.some(movesRefs);
   const commit = earlier.map(gitAction).findLast((each) => each?.kind === 'commit');
   const next = commit && nextCommit(repo, commit, earlier.slice(0, earlier.indexOf(commit.call)));
-  if (!live && !certain && refs.length > 0) return unforeseeable(attempt, 'push');
+  if (!certain && refs.length > 0 && !live()) return unforeseeable(attempt, 'push');
 
   for (const ref of refs) {
     const options = pushedSubject(repo, policy, remote, ref);
     if (!options) continue;
     const carriesCommit = next && ref.localId === next.subject.heads[0];
+    if (options.base?.settled && !carriesCommit) continue;
     const context = await openContext({
       ...(carriesCommit ? withCommit(options, next) : options),
       actor: 'agent',
     });
     const verdict = assess(context, 'push');
-    if (verdict.open || (live && hookCouldOpen(context, verdict, certain))) continue;
+    if (verdict.open || (live() && hookCouldOpen(context, verdict, certain))) continue;
     const { flags, before } = carriesCommit ? wayTo(repo, next, projects.cwd) : { ...context, before: '' };
     return refusal(attempt, assess({ ...context, flags }, 'push'), { before, about: ref.remoteRef });
   }

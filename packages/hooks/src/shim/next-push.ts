@@ -1,4 +1,12 @@
-import { findCommit, type PushedRef, type Repo, readHead } from '@gstack/core';
+import {
+  branchOf,
+  findCommit,
+  isTrunk,
+  type Policy,
+  type PushedRef,
+  type Repo,
+  readHead,
+} from '@gstack/core';
 import type { GitAction } from '../guards/git-actions.ts';
 import { type Call, isUnknown } from '../shell/call.ts';
 import { gitCall } from '../shell/git-call.ts';
@@ -11,7 +19,12 @@ export interface NextPush {
   certain: boolean;
 }
 
-export function nextPush(repo: Repo, { options }: GitAction, earlier: readonly Call[]): NextPush {
+export function nextPush(
+  repo: Repo,
+  policy: Policy,
+  { options }: GitAction,
+  earlier: readonly Call[],
+): NextPush {
   const head = readHead(repo);
   const setting = (name: string) => repo.config(`branch.${head.branch}.${name}`);
   const [named, ...words] = options.operands;
@@ -39,15 +52,20 @@ export function nextPush(repo: Repo, { options }: GitAction, earlier: readonly C
     .flatMap((spec): PushedRef[] => {
       const [source = '', target] = spec.split(':');
       if (source === '') return [];
-      const found = isUnknown(source) ? undefined : findCommit(repo, source);
+      const isHead = source === 'HEAD' || source === head.branch;
+      const found = isHead ? head.commit : isUnknown(source) ? undefined : findCommit(repo, source);
       const localId = found ?? head.commit;
       if (!localId) return [];
       certain &&= found !== undefined || spec === 'refs/tags/*';
-      const localRef = found && source !== 'HEAD' ? fullName(repo, source) : 'HEAD';
+      const localRef = found && !isHead ? fullName(repo, source) : 'HEAD';
       const name = target && !isUnknown(target) ? target : localRef === 'HEAD' ? head.branch : localRef;
       const remoteRef = name?.startsWith('refs/') ? name : `refs/heads/${name ?? 'HEAD'}`;
-      const known = findCommit(repo, remoteRef.replace(/^refs\/heads\//, `refs/remotes/${remote}/`));
-      const remoteId = remoteRef.startsWith('refs/heads/') && known ? known : '0'.repeat(localId.length);
+      // What the remote has matters only for a trunk.
+      const branch = branchOf(remoteRef);
+      const known = isTrunk(policy, branch)
+        ? findCommit(repo, `refs/remotes/${remote}/${branch}`)
+        : undefined;
+      const remoteId = known ?? '0'.repeat(localId.length);
       return [{ localRef, localId, remoteRef, remoteId }];
     });
   return { remote, refs, certain };
