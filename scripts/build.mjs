@@ -1,6 +1,6 @@
 // Builds dist/: the loader, gstack's own code in one file, and one file for each library.
 // A module is set up only when a command first reaches it, and a library is not even read until then.
-import { chmodSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
@@ -51,3 +51,16 @@ await build({
 });
 await build({ ...forNode, entryPoints: libraries, minifyIdentifiers: true });
 chmodSync(join(dist, 'gstack.cjs'), 0o755);
+
+// For editors: the first line of a policy points here.
+const { outputFiles } = await build({
+  absWorkingDir: root,
+  entryPoints: ['packages/core/src/policy/schema.ts'],
+  bundle: true,
+  platform: 'node',
+  format: 'esm',
+  mainFields: ['module', 'main'],
+  write: false,
+});
+const { policyJsonSchema } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+writeFileSync(join(dist, 'gstack.schema.json'), JSON.stringify(policyJsonSchema(), null, 2));

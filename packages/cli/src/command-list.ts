@@ -6,6 +6,10 @@ export type CommandModule = { define(command: Command, wholeProgram: () => Promi
 /** In the order of `gstack --help`. Only the command that was asked for is loaded. */
 export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // Setting up
+  init: () => import('./commands/init.ts'),
+  install: () => import('./commands/install.ts'),
+  uninstall: () => import('./commands/uninstall.ts'),
+  doctor: () => import('./commands/doctor.ts'),
   completions: () => import('./commands/completions.ts'),
   // Gates
   status: () => import('./commands/status.ts'),

@@ -1,16 +1,20 @@
 import { GstackError, suggest } from '@gstack/core';
 import type { Command } from 'commander';
-import { COMMANDS } from './command-list.ts';
-import { buildProgram } from './program.ts';
+
+/** Each command's `define` is handed this. With a name, it builds only that command. */
+export type BuildProgram = (only?: string) => Promise<Command>;
 
 /** One line for a command, or one for each of its subcommands, from the definitions that `--help` uses. */
-export async function commandTable(path: string): Promise<string> {
+export async function commandTable(buildProgram: BuildProgram, path: string): Promise<string> {
   const words = path.split(/\s+/);
   let command: Command | undefined = await buildProgram(words[0]);
   for (const word of words) command = command?.commands.find((each) => each.name() === word);
   if (!command) {
     throw new GstackError('policy', `A role asks for the command "${path}", which does not exist.`, {
-      fix: suggest(path, Object.keys(COMMANDS)),
+      fix: suggest(
+        path,
+        (await buildProgram()).commands.map((each) => each.name()),
+      ),
     });
   }
   return linesFor(command, path).join('\n');

@@ -1,5 +1,13 @@
+export { hooksFolder, hooksPathSetting, isExecutable } from './git-hooks/folder.ts';
+export { installGitHooks, removeGitHooks } from './git-hooks/install.ts';
+export { usesLfs } from './git-hooks/lfs.ts';
+export { isHookLive } from './git-hooks/live.ts';
+export { probeHook } from './git-hooks/probe.ts';
+export { GIT_HOOKS } from './git-hooks/table.ts';
+export { hookCommand } from './hosts/hook-command.ts';
 export type { HookEvent, Host } from './hosts/host.ts';
 export { addHooks, hasHooks, removeHooks } from './hosts/settings.ts';
 export { HOSTS, hostNamed, settingsFiles } from './hosts/table.ts';
+export { forgetPaths, launcherText, rememberPaths } from './launcher/launcher.ts';
 export { shimFragment } from './shim/filter.ts';
 export { runShim } from './shim/shim.ts';

@@ -68,6 +68,10 @@ const gate = (description: string) => z.strictObject({ require }).nullish().desc
 export const policySchema = z.strictObject({
   version: z.literal(1).describe('The version of this format.'),
   trunk: list('The branches that work is merged into. Default: main and master.').optional(),
+  team: z
+    .enum(['required', 'optional'])
+    .optional()
+    .describe('Where gstack is not installed: refuse gated actions, or only hint. Default: required.'),
   link: list('Ignored files, such as .env, to link into a private checkout.').optional(),
   skills: z
     .strictObject({

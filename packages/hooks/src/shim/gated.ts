@@ -15,6 +15,7 @@ import {
   type Verdict,
   writeCommit,
 } from '@gstack/core';
+import { isHookLive } from '../git-hooks/live.ts';
 import { type GitAction, gitAction } from '../guards/git-actions.ts';
 import { realPath } from '../guards/paths.ts';
 import { writesOf } from '../guards/writes.ts';
@@ -22,7 +23,6 @@ import type { Host } from '../hosts/host.ts';
 import type { Call } from '../shell/call.ts';
 import type { Objection } from './answer.ts';
 import { effectOf } from './effects.ts';
-import { isHookLive } from './live-hook.ts';
 import { type NextCommit, nextCommit, wayTo } from './next-commit.ts';
 import { nextPush } from './next-push.ts';
 import type { Projects } from './projects.ts';

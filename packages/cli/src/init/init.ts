@@ -1,0 +1,77 @@
+import { isatty } from 'node:tty';
+import { hasPolicy, loadPolicy, POLICY_FILE, type Repo } from '@gstack/core';
+import type { Host } from '@gstack/hooks';
+import type { BuildProgram } from '../command-table.ts';
+import { isLive } from '../output/style.ts';
+import { apply, type Outcome } from '../setup/apply.ts';
+import { configuredHosts, detectedHosts, hostsNamed } from '../setup/hosts.ts';
+import { findPin } from '../setup/pin.ts';
+import { openSetup, type Setup } from '../setup/setup.ts';
+import { formatFiles } from '../setup/steps/formatters.ts';
+import { setUpProject } from '../setup/steps.ts';
+import { detectProject } from './detect/project.ts';
+import type { Choices, Profile } from './profile/choices.ts';
+import { policyText } from './profile/policy.ts';
+import { tryCommands } from './trial.ts';
+
+export interface InitOptions {
+  yes?: boolean;
+  profile?: Profile;
+  host?: string;
+  team?: Choices['team'];
+  install: boolean;
+  json?: boolean;
+}
+
+export async function init(
+  repo: Repo,
+  buildProgram: BuildProgram,
+  options: InitOptions,
+): Promise<{ setup: Setup; outcome: Outcome }> {
+  const isNew = !hasPolicy(repo);
+  if (!isNew) await loadPolicy(repo);
+  const project = detectProject(repo, process.cwd());
+  const interactive = !options.yes && !options.json && isatty(0) && isLive();
+  const ask = interactive && isNew ? await import('./ask.ts') : undefined;
+  const profile = options.profile ?? (await ask?.askProfile()) ?? 'guided';
+  const hosts = await chooseHosts(repo, options.host, ask?.askHosts);
+  const pin = findPin(repo) ?? { folder: project.pinFolder, spec: '' };
+  const setup = openSetup(repo, buildProgram, { pin, hosts, installsPackages: options.install });
+  if (!isNew && (options.profile || options.team)) {
+    setup.notes.push(`${POLICY_FILE} exists and was kept. To start again from a profile, delete it first.`);
+  }
+
+  const choices: Choices = { profile, team: options.team ?? 'required', project, trials: new Map() };
+  const outcome = await apply(setup, async () => {
+    if (isNew) setup.edits.write(POLICY_FILE, policyText(choices, pin.folder));
+    await setUpProject(setup);
+    if (isNew) await allowForTrials(setup, choices);
+  });
+  return { setup, outcome };
+}
+
+/** `--host` adds to the hosts that are wired already. */
+async function chooseHosts(
+  repo: Repo,
+  named?: string,
+  ask?: (detected: Host[]) => Promise<Host[]>,
+): Promise<Host[]> {
+  const wired = configuredHosts(repo);
+  if (named !== undefined) return [...new Set([...wired, ...hostsNamed(named)])];
+  if (wired.length > 0 || (hasPolicy(repo) && findPin(repo))) return wired;
+  return ask ? ask(detectedHosts(repo)) : detectedHosts(repo);
+}
+
+// The commands are tried last, when their tools are installed and they see every file of ours.
+async function allowForTrials(setup: Setup, choices: Choices): Promise<void> {
+  const trials = await tryCommands(choices.project);
+  if (trials.size === 0) return;
+  setup.edits.write(POLICY_FILE, policyText({ ...choices, trials }, setup.pin.folder));
+  await formatFiles(setup, [POLICY_FILE]);
+  for (const { id, run } of choices.project.commands.filter((each) => trials.has(each.id))) {
+    const failed = trials.get(id) === 'failed';
+    setup.notes.push(
+      `${id} (${run}) ${failed ? 'fails already, so it only warns' : 'is slow, so it runs at push'}.`,
+    );
+  }
+}

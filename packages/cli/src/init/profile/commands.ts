@@ -1,0 +1,36 @@
+import type { Part } from './choices.ts';
+
+/** The project's own formatters, linters and tests. */
+export const commands: Part = (draft, { project, trials }) => {
+  if (project.usesLintStaged) {
+    draft.check(
+      'build',
+      'format',
+      { uses: 'lint-staged' },
+      'Runs first, on the changed files, and may fix them.',
+    );
+    draft.require('commit', 'format');
+  }
+  for (const { id, run, isTest } of project.commands) {
+    draft.check(isTest ? 'test' : 'build', id, { run });
+    const trial = trials.get(id);
+    if (trial === 'failed') {
+      draft.require(
+        'commit',
+        { check: id, warn: true },
+        'It failed when init tried it. Once it passes, remove `warn`.',
+      );
+    } else if (trial === 'slow') {
+      draft.require('push', id, 'It took too long for every commit when init tried it.');
+    } else {
+      draft.require(isTest ? 'push' : 'commit', id);
+    }
+  }
+};
+
+export const deploy: Part = (draft, { project, trials }) => {
+  if (!project.deployCommand) return;
+  draft.declare('deploy');
+  draft.deployCommands.push(project.deployCommand);
+  for (const { id } of project.commands) if (trials.get(id) !== 'failed') draft.require('deploy', id);
+};

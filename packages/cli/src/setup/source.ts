@@ -1,0 +1,53 @@
+// Where the running gstack came from. The registry's `gstack` is someone else's, so a name is never a source.
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { GstackError, listFolder, packageFile, readText, runProcess, scratchFolder } from '@gstack/core';
+import { dependencyOf, readManifest } from './manifest.ts';
+
+export type Source = { url: string } | { tarball: Buffer };
+
+export function isGitUrl(spec: string): boolean {
+  return /^(git(\+\w+)?|ssh|github|gitlab|bitbucket):|^git@|\.git(#|$)|^https:\/\/github\.com\/[^/]+\/[^/]+$/.test(
+    spec,
+  );
+}
+
+/** Only npm builds a git dependency without being told to trust it, so the others are given a tarball. */
+export async function ownSource({ canBuild }: { canBuild: boolean }): Promise<Source> {
+  const [home = ''] = packageFile().split(/[\\/]node_modules[\\/]/);
+  const spec = (home !== packageFile() && dependencyOf(readManifest(home), 'gstack')) || '';
+  if (isGitUrl(spec)) {
+    const commit = installedCommit(home);
+    if (commit && canBuild) return { url: `${spec.replace(/#.*/, '')}#${commit}` };
+  } else if (/^https?:/.test(spec)) {
+    return { url: spec };
+  }
+  const file = resolve(home, spec.replace(/^file:/, ''));
+  const isTarball = /\.(tgz|tar\.gz)$/.test(file) && existsSync(file);
+  return { tarball: readFileSync(isTarball ? file : await packSelf()) };
+}
+
+function installedCommit(home: string): string | undefined {
+  const lock = JSON.parse(readText(join(home, 'node_modules/.package-lock.json')) ?? '{}');
+  return /#([0-9a-f]{40,})$/.exec(lock.packages?.['node_modules/gstack']?.resolved ?? '')?.[1];
+}
+
+/** Packs a copy that has no scripts, because some releases of npm run `prepare` whatever they are told. */
+async function packSelf(): Promise<string> {
+  const cwd = scratchFolder('pack');
+  const {
+    scripts: _scripts,
+    workspaces: _workspaces,
+    devDependencies: _tools,
+    ...manifest
+  } = readManifest(packageFile()) ?? {};
+  const shipped = [...(manifest.files ?? []), 'LICENSE', 'README.md'].filter((name) =>
+    existsSync(packageFile(name)),
+  );
+  for (const name of shipped) cpSync(packageFile(name), join(cwd, name), { recursive: true });
+  writeFileSync(join(cwd, 'package.json'), `${JSON.stringify(manifest, null, 2)}\n`);
+  const { output } = await runProcess(['npm', 'pack', '--silent'], { cwd });
+  const tarball = listFolder(cwd).find((name) => name.endsWith('.tgz'));
+  if (!tarball) throw new GstackError('tool', `npm could not pack this copy of gstack: ${output.trim()}`);
+  return join(cwd, tarball);
+}

@@ -1,0 +1,52 @@
+// How gstack shares a hook script. Our lines come first and hand over to the launcher, which runs the same script
+// again as its child. So the script keeps its name and its input, and its `exit` or `exec` cannot skip the gate.
+import { LAUNCHER_FILE, POLICY_FILE } from '@gstack/core';
+import { GIT_HOOKS } from '../git-hooks/table.ts';
+
+/** Set it, and a hook prints `PROBE_ANSWER` and fails without running anything. It cannot open a gate. */
+export const PROBE_VARIABLE = 'GSTACK_PROBE';
+export const PROBE_ANSWER = 'gstack answers, version';
+
+/** `hook` is a shell word. `shell` is what the script is run with, when not by itself. */
+export function joinLines(hook: string, shell = ''): string[] {
+  return [
+    '# Runs this script and the gate. A branch without gstack gets the script alone.',
+    `if [ "\${GSTACK_JOINED-}" != "$PPID" ] && { [ -e ${LAUNCHER_FILE} ] || [ -e ${POLICY_FILE} ]; }; then`,
+    `  [ -e ${LAUNCHER_FILE} ] || echo 'gstack: the launcher is missing. Fix: git checkout HEAD -- ${LAUNCHER_FILE}' >&2`,
+    `  exec sh ${LAUNCHER_FILE} join ${hook} '${shell}' "$0" "$@"`,
+    'fi',
+  ];
+}
+
+/** The launcher's side of it. */
+export function joinFragment(): string {
+  const withInput = GIT_HOOKS.filter(({ readsInput }) => readsInput).map(({ name }) => name);
+  return `
+if [ "\${1-}" = join ]; then
+  hook=$2 shell=$3 script=$4
+  shift 4
+  if [ -n "\${${PROBE_VARIABLE}-}" ]; then
+    version=$(start --version) && echo "${PROBE_ANSWER} $version"
+    exit 1
+  fi
+  case $script in */*) ;; *) script=./$script ;; esac
+  case $hook in
+    ${withInput.join(' | ')})
+      # The gate goes first, so that nothing is uploaded for a refused push. Both get all of git's input.
+      if [ -t 0 ]; then
+        (start hook "$hook" "$@") || exit
+        input=.
+      else
+        input=$(cat; echo .)
+        printf %s "\${input%.}" | (start hook "$hook" "$@") || exit
+      fi
+      export GSTACK_JOINED=$$
+      printf %s "\${input%.}" | $shell "$script" "$@"
+      exit ;;
+  esac
+  # The script goes first: a formatter in it may change what is committed.
+  GSTACK_JOINED=$$ $shell "$script" "$@" || exit
+  start hook "$hook" "$@"
+fi
+`;
+}
