@@ -49,7 +49,15 @@ async function ciContext(
   const base = found.settled ? policyBase(repo, subject.tree) : found;
   const flags = `--rev HEAD${baseName ? ` --base ${shellQuote(baseName)}` : ''}`;
   return {
-    context: await openContext({ repo, policy, subject, base, flags, trust: trustAt(repo, commit) }),
+    context: await openContext({
+      repo,
+      policy,
+      subject,
+      base,
+      flags,
+      trust: trustAt(repo, commit),
+      policyCommit: commit,
+    }),
     policyFrom: name,
   };
 }

@@ -1,4 +1,4 @@
-import type { Check, Context, FileChange, Finding } from '@gstack/core';
+import type { Check, Context, FileChange, Finding, Suppression } from '@gstack/core';
 import type { Workspace, Workspaces } from './workspace/workspaces.ts';
 
 /** What a kind of check is given. */
@@ -24,6 +24,9 @@ export interface JobResult {
   summary?: string;
   metrics?: Record<string, number>;
   findings?: Finding[];
+  /** A scan's: the suppressions that the change adds, and the blobs that it has searched for secrets. */
+  suppressed?: Suppression[];
+  blobs?: string[];
   /** A fixer's: the files that it vouches for, and the edits that it made in its workspace. */
   files?: string[];
   fixed?: FileChange[];

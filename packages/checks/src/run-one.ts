@@ -117,13 +117,13 @@ function namesOf(files: FileChange[]): string {
 }
 
 function recordOf(context: Context, check: Check, result: JobResult, durationMs: number): RunRecord {
-  const { passed, summary, metrics, files } = result;
+  const { passed, summary, metrics, files, suppressed, blobs } = result;
   return {
     ...recordHeader(context, check),
     type: 'run',
     result: passed ? 'passed' : 'failed',
     content: contentIdFor(context, check),
-    ...{ durationMs, summary, metrics, files },
+    ...{ durationMs, summary, metrics, files, suppressed, blobs },
     // CI keeps no record, so there nothing needs cutting to fit one.
     findings: context.repo.ci
       ? result.findings

@@ -23,6 +23,7 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   ledger: () => import('./commands/ledger.ts'),
   key: () => import('./commands/key.ts'),
   // Built-in checks
+  scan: () => import('./commands/scan.ts'),
   // Browser
   // Guards
   // Release and reflect

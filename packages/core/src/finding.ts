@@ -17,6 +17,12 @@ export interface Finding {
   fix?: string;
 }
 
+/** A finding that someone has set aside in the code or the policy. */
+export interface Suppression {
+  finding: Finding;
+  reason: string;
+}
+
 export interface Threshold {
   severity: Severity;
   confidence: number;

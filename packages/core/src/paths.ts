@@ -4,6 +4,7 @@ export const GSTACK_FOLDER = '.gstack';
 export const LAUNCHER_FILE = '.gstack/bin/gstack';
 export const SIGNERS_FILE = '.gstack/signers';
 export const ROLES_FOLDER = '.gstack/roles';
+export const RULES_FOLDER = '.gstack/rules';
 export const SPRINTS_FOLDER = '.gstack/sprints';
 export const LEDGER_FOLDER = '.gstack/ledger';
 /** Ignored: records that CI can rerun, and failures. */

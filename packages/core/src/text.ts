@@ -5,6 +5,13 @@ export function decode(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes);
 }
 
+/** One NUL makes git call a file binary, which would be an easy way to hide code from a scan or a reviewer. */
+export function isBinary(bytes: Buffer | undefined): boolean {
+  if (!bytes?.includes(0)) return false;
+  const readable = bytes.toString().replace(/[\0\ufffd]+/g, '');
+  return bytes.length - Buffer.byteLength(readable) > bytes.length / 20;
+}
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -15,6 +15,7 @@ const KINDS: { [K in Runnable]: Entry<K> } = {
   run: { load: () => import('./command.ts') },
   script: { load: () => import('./script.ts') },
   'lint-staged': { load: () => import('./lint-staged.ts'), fixer: true },
+  scan: { load: () => import('./scan.ts') },
 };
 
 /** Undefined for a kind that takes a model or a person. */

@@ -31,11 +31,14 @@ export interface ContextOptions {
   approvers?: string[];
   /** The options that point a printed `run`, `brief` or `approve` at this subject and base. */
   flags?: string;
+  /** In CI, the commit that the policy came from. */
+  policyCommit?: string;
 }
 
 /** One subject under one policy: all that a gate, a run or a brief works from. */
-export interface Context extends Required<Omit<ContextOptions, 'author'>> {
+export interface Context extends Required<Omit<ContextOptions, 'author' | 'policyCommit'>> {
   author: string | undefined;
+  policyCommit: string | undefined;
   content: Content;
   /** The change: what differs from the base. */
   files: CountedChange[];
@@ -65,6 +68,7 @@ export async function openContext(options: ContextOptions): Promise<Context> {
     files: withoutMergedWork(repo, subject, files),
     actor: options.actor ?? currentActor(),
     author: options.author,
+    policyCommit: options.policyCommit,
     approvers: options.approvers ?? [],
     flags: options.flags ?? flagsFor(subject),
     local: new LocalLedger(repo, trust),
@@ -80,6 +84,11 @@ function baseAfterAdoption(repo: Repo, subject: Subject, base: Base): Base {
   if (adopted?.commit) return adopted;
   if (subject.kind !== 'index') return base;
   return { commit: undefined, tree: subject.tree, reason: `this commit adds ${POLICY_FILE}` };
+}
+
+/** Where the team's rules and roles are read: the working tree (undefined) locally, and never the subject in CI. */
+export function governingCommit({ repo, policyCommit, base }: Context): string | undefined {
+  return repo.ci ? (policyCommit ?? base.tree) : undefined;
 }
 
 export function flagsFor({ kind, tree }: Subject): string {

@@ -1,5 +1,5 @@
 import { describeBase } from '../content/base.ts';
-import { bySeverity, type Finding, placeOf } from '../finding.ts';
+import { bySeverity, type Finding, placeOf, type Suppression } from '../finding.ts';
 import { printable } from '../text.ts';
 import { blockers, type CheckVerdict, isSatisfied, type Verdict } from './verdict.ts';
 
@@ -39,6 +39,7 @@ export function explainChecks(checks: CheckVerdict[], paint = plain): string[] {
       ...(check.dismissed ?? []).map(
         (each) => `dismissed: ${explainFinding(each.finding)} (${printable(each.reason)})`,
       ),
+      ...(check.suppressed ?? []).map(explainSuppression),
     ];
     return [line.trimEnd(), ...details.map((detail) => `      ${detail}`)];
   });
@@ -48,6 +49,10 @@ export function explainFinding(finding: Finding): string {
   return printable(
     [finding.severity, placeOf(finding), finding.message, `[${finding.rule}]`].filter(Boolean).join(' '),
   );
+}
+
+export function explainSuppression({ finding, reason }: Suppression): string {
+  return printable(`suppressed: ${placeOf(finding)} [${finding.rule}] (${reason})`);
 }
 
 function markOf(check: CheckVerdict): [string, Tone] {

@@ -1,17 +1,33 @@
 import { digestOf } from '../digest.ts';
 import { isRegular } from '../git/objects.ts';
 import type { RunRecord } from '../ledger/record.ts';
-import type { Check, CheckKind } from '../policy/types.ts';
+import type { Check, Policy } from '../policy/types.ts';
 import { type Context, commandFor, filesFor, switchCommand } from './context.ts';
+import { changeScanId, scanId, unsearchedVersions } from './scan-binding.ts';
 import type { Evidence } from './verdict.ts';
 
-/** Kinds whose result depends on what the change is, and not only on the files. */
-const JUDGES_THE_CHANGE: CheckKind[] = [];
+/** Whether a predicate reads a part of the check's result that matches the pattern. */
+export function isAskedFor({ gates }: Policy, check: Check, pattern: RegExp): boolean {
+  const predicates = Object.values(gates)
+    .flat()
+    .map((entry) => ('assert' in entry ? entry.assert : entry.when));
+  return predicates.some((each) => each?.reads.includes(check.id) && pattern.test(each.source));
+}
+
+/** Whether the result depends on what the change is, and not only on the files. */
+function judgesTheChange({ policy }: Context, check: Check): boolean {
+  if (!('report' in check && check.report)) return false;
+  // Tests are not run again for a new base unless the policy looks at something that the base decides.
+  return (
+    Boolean(check.fail) || isAskedFor(policy, check, /changedCoverage|baseCoverage|coverageDrop|findings/)
+  );
+}
 
 /** What a run of the check is bound to. */
 export function contentIdFor(context: Context, check: Check): string {
+  if (check.kind === 'scan') return scanId(context, check);
   const id = context.content.id(check);
-  return JUDGES_THE_CHANGE.includes(check.kind) ? digestOf([id, filesFor(context, check)]) : id;
+  return judgesTheChange(context, check) ? digestOf([id, filesFor(context, check)]) : id;
 }
 
 /** The files that a fixer is handed. */
@@ -29,13 +45,14 @@ export function latestRun({ local }: Context, check: Check, content: string): Ru
 }
 
 export function evidenceFromRun(context: Context, record: RunRecord): Evidence {
-  const { result: state, summary: reason, metrics, findings } = record;
+  const { result: state, summary: reason, metrics, findings, suppressed } = record;
   return {
     state,
     reason,
     fix: state === 'passed' ? undefined : fixAfterFailure(context, record),
     metrics,
     findings,
+    suppressed,
   };
 }
 
@@ -57,7 +74,13 @@ export function runEvidence(context: Context, check: Check): Evidence {
     reason,
     fix: commandFor(context, `run ${check.id}`),
   });
-  const run = latestRun(context, check, contentIdFor(context, check));
+  let run = latestRun(context, check, contentIdFor(context, check));
+  if (!run && check.kind === 'scan') {
+    // The commit gate's record serves a push too, if every version on the way has been searched.
+    run = latestRun(context, check, changeScanId(context, check));
+    if (typeof run === 'object' && run.result === 'passed' && unsearchedVersions(context, check).length > 0)
+      return lacking('stale', 'its earlier commits have not been searched for secrets');
+  }
   if (typeof run === 'string') return lacking('missing', run);
   if (!run) {
     const ranBefore = context.local.hasAnyFor(check.id);

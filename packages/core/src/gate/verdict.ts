@@ -1,5 +1,5 @@
 import type { Base } from '../content/base.ts';
-import type { Finding } from '../finding.ts';
+import type { Finding, Suppression } from '../finding.ts';
 import type { Dismissal, ReviewKind } from '../ledger/record.ts';
 import type { GateName } from '../policy/types.ts';
 
@@ -16,6 +16,8 @@ export interface Evidence {
   /** Set when it rests on someone's signed word, and was not rerun: the weakest kind of review involved. */
   how?: ReviewKind;
   dismissed?: Dismissal[];
+  /** The suppressions that the change adds. */
+  suppressed?: Suppression[];
   /** The tracked records that it rests on. */
   records?: string[];
 }

@@ -1,4 +1,4 @@
-import { type FileState, MODE, stateOf } from './objects.ts';
+import { type FileState, idOf, isRegular, MODE, stateOf } from './objects.ts';
 import type { Repo } from './repo.ts';
 
 /** One file going from one state to another. A rename is a removal and an addition. */
@@ -57,4 +57,16 @@ export function diffBlobs(repo: Repo, pairs: { from: string; to: string }[], con
     if (start >= 0) hunks[Number.parseInt(section, 10)] = section.slice(start + 1);
   }
   return hunks;
+}
+
+/** The numbers of the lines that each change adds or alters. */
+export function addedLines(repo: Repo, changes: FileChange[]): Set<number>[] {
+  const blobOf = (state: FileState) => (isRegular(state) ? idOf(state) : '');
+  const pairs = changes.map(({ from, to }) => ({ from: blobOf(from), to: blobOf(to) }));
+  return diffBlobs(repo, pairs, 0).map((hunks) => {
+    const lines = new Set<number>();
+    for (const [, start, count = 1] of hunks.matchAll(/(?:^|\n)@@ -\S+ \+(\d+)(?:,(\d+))? @@/g))
+      for (let at = 0; at < Number(count); at++) lines.add(Number(start) + at);
+    return lines;
+  });
 }

@@ -42,6 +42,15 @@ export class LocalLedger {
     return names.sort((a, b) => countOf(b) - countOf(a)).map((name) => this.entry(name));
   }
 
+  /** The latest records of a check, on any content. */
+  latest(id: string, most: number): Entry[] {
+    const names = this.names().filter((name) => name.startsWith(`${id}.`));
+    return this.oldestFirst(names)
+      .slice(-most)
+      .reverse()
+      .map((name) => this.entry(name));
+  }
+
   hasAnyFor(id: string): boolean {
     return this.names().some((name) => name.startsWith(`${id}.`));
   }
@@ -85,12 +94,16 @@ export class LocalLedger {
   // Oldest first, so that a failure never goes before the pass that it outranks.
   private prune(names: string[], kept: number): void {
     if (names.length < kept * 1.2) return;
+    for (const name of this.oldestFirst(names).slice(0, -kept))
+      rmSync(this.repo.path(LOCAL_LEDGER_FOLDER, name), { force: true });
+  }
+
+  private oldestFirst(names: string[]): string[] {
     const aged = names.map((name) => {
       const path = this.repo.path(LOCAL_LEDGER_FOLDER, name);
-      return { path, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 };
+      return { name, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 };
     });
-    for (const { path } of aged.sort((a, b) => a.time - b.time).slice(0, -kept))
-      rmSync(path, { force: true });
+    return aged.sort((a, b) => a.time - b.time).map(({ name }) => name);
   }
 }
 

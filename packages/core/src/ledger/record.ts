@@ -1,4 +1,4 @@
-import type { Finding } from '../finding.ts';
+import type { Finding, Suppression } from '../finding.ts';
 import type { FileChange } from '../git/diff.ts';
 
 /** How a review came about, weakest first. */
@@ -31,6 +31,9 @@ export interface RunRecord extends Common {
   findings?: Finding[];
   /** For a check that is handed files: those that it has passed. */
   files?: string[];
+  /** For a scan: the blobs that it has searched for secrets. */
+  blobs?: string[];
+  suppressed?: Suppression[];
 }
 
 export interface Step extends FileChange {

@@ -11,6 +11,7 @@ import { type checkSchema, policySchema } from './schema.ts';
 import {
   type Check,
   GATES,
+  NO_POLICY,
   type Policy,
   type PolicySource,
   type Requirement,
@@ -60,7 +61,7 @@ function assemble({ version: _version, trunk, stages, gates, ...rest }: WrittenP
   const declared = GATES.filter((name) => gates?.[name] !== undefined);
   return {
     ...rest,
-    trunks: trunk?.length ? trunk : ['main', 'master'],
+    trunks: trunk?.length ? trunk : NO_POLICY.trunks,
     stages: Object.keys(stages ?? {}),
     checks,
     gates: Object.fromEntries(

@@ -5,7 +5,7 @@ import { GstackError } from '../errors.ts';
 import { idOf, listTree, objectSizes, readBlobs, stateAt, textOfState } from '../git/objects.ts';
 import type { Repo } from '../git/repo.ts';
 import { LIMITS, tooLarge } from '../limits.ts';
-import { POLICY_FILE, ROLES_FOLDER } from '../paths.ts';
+import { POLICY_FILE, ROLES_FOLDER, RULES_FOLDER } from '../paths.ts';
 import { readCache, writeCache } from '../system/cache.ts';
 import { listFolder, readLimited, readText } from '../system/files.ts';
 import { packageFile } from '../system/places.ts';
@@ -58,20 +58,25 @@ export async function parsePolicy(source: PolicySource): Promise<Policy> {
 
 /** The team's own roles, text by name, from the working tree or from a commit. */
 export function teamRoles(repo: Repo, commit?: string): Record<string, string> {
-  const nameOf = (path: string) => posix.basename(path, '.md');
+  const files = teamFiles(repo, ROLES_FOLDER, /\.md$/, commit);
+  return Object.fromEntries(files.map(([path, text]) => [posix.basename(path, '.md'), text]));
+}
+
+/** The team's own scan rules, text by path. */
+export function teamRules(repo: Repo, commit?: string): Record<string, string> {
+  return Object.fromEntries(teamFiles(repo, RULES_FOLDER, /\.ya?ml$/, commit));
+}
+
+function teamFiles(repo: Repo, folder: string, suffix: RegExp, commit?: string): [string, string][] {
   if (!commit) {
-    const files = listFolder(repo.path(ROLES_FOLDER)).filter((name) => name.endsWith('.md'));
-    return Object.fromEntries(
-      files.map((file) => [nameOf(file), readText(repo.path(ROLES_FOLDER, file)) ?? '']),
-    );
+    const names = listFolder(repo.path(folder)).filter((name) => suffix.test(name));
+    return names.map((name) => [`${folder}/${name}`, readText(repo.path(folder, name)) ?? '']);
   }
-  const listed = listTree(repo, commit, { paths: [`${ROLES_FOLDER}/`], recursive: false });
-  const entries = listed.filter(({ path }) => path.endsWith('.md'));
+  const listed = listTree(repo, commit, { paths: [`${folder}/`], recursive: false });
+  const entries = listed.filter(({ path }) => suffix.test(path));
   const blobs = readBlobs(
     repo,
     entries.map(({ id }) => id),
   );
-  return Object.fromEntries(
-    entries.map(({ path }, at) => [nameOf(path), decode(blobs[at] ?? Buffer.alloc(0))]),
-  );
+  return entries.map(({ path }, at) => [path, decode(blobs[at] ?? Buffer.alloc(0))]);
 }

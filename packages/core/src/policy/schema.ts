@@ -23,6 +23,21 @@ const builtIn = z.discriminatedUnion('uses', [
     ...common,
   }),
   z.strictObject({
+    uses: z.literal('scan').describe('Looks for secrets, unsafe code and slips in what the change adds.'),
+    fail: threshold.optional(),
+    allow: z
+      .array(
+        z.strictObject({
+          rule: list('The rules to set aside.'),
+          paths: list('Where. Default: everywhere.').optional(),
+          reason: text('Why. It is shown in the verdict.'),
+        }),
+      )
+      .optional()
+      .describe('Suppressions for whole files, or for files that cannot hold a comment.'),
+    ...common,
+  }),
+  z.strictObject({
     uses: z.literal('approval').describe("A person's signed approval of each changed file."),
     others: z
       .int()
@@ -33,9 +48,18 @@ const builtIn = z.discriminatedUnion('uses', [
   }),
 ]);
 
+const reporting = {
+  report: list('SARIF, JUnit or lcov files that it writes. They become findings and metrics.').optional(),
+  fail: threshold
+    .optional()
+    .describe(
+      'Also fail on a reported finding at this severity, or above. Default: only the exit code decides.',
+    ),
+};
+
 export const checkSchema = z.union([
-  z.strictObject({ run: text('A shell command. Exit 0 passes.'), ...common }),
-  z.strictObject({ script: text('A zx script in the repository. Exit 0 passes.'), ...common }),
+  z.strictObject({ run: text('A shell command. Exit 0 passes.'), ...reporting, ...common }),
+  z.strictObject({ script: text('A zx script in the repository. Exit 0 passes.'), ...reporting, ...common }),
   z.strictObject({
     role: text('The role whose judgment is asked for.'),
     accept: z

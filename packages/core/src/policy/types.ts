@@ -42,6 +42,16 @@ export interface Policy extends Omit<WrittenPolicy, 'version' | 'trunk' | 'stage
   deployCommands: string[];
 }
 
+/** For the built-ins, which also work in a repository that has no policy. */
+export const NO_POLICY: Policy = {
+  trunks: ['main', 'master'],
+  stages: [],
+  checks: [],
+  gates: {},
+  waivable: [],
+  deployCommands: [],
+};
+
 /** All that a policy is read from. */
 export interface PolicySource {
   /** What to call it in messages. */

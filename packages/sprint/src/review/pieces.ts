@@ -3,6 +3,7 @@ import {
   type FileState,
   fence,
   idOf,
+  isBinary,
   isLockfile,
   MODE,
   modeOf,
@@ -90,13 +91,6 @@ function summariesOf(repo: Repo, files: Pending[]): Map<Pending, string> {
     if (blobsOf(file).some((id) => isBinary(blobs.get(id)))) summaries.set(file, 'binary, not shown');
   }
   return summaries;
-}
-
-// One NUL makes git call a file binary, which would be an easy way to hide code from a reviewer.
-function isBinary(bytes: Buffer | undefined): boolean {
-  if (!bytes?.includes(0)) return false;
-  const unreadable = bytes.toString().match(/[\0\ufffd]/g)?.length ?? 0;
-  return unreadable > bytes.length / 20;
 }
 
 /** A file that only moved is named under both paths, and not shown twice. */

@@ -1,0 +1,93 @@
+import { createRequire } from 'node:module';
+import { type NapiConfig, parseAsync, registerDynamicLanguage, type SgNode } from '@ast-grep/napi';
+import { GstackError, messageOf, once, packageFile, type Severity } from '@gstack/core';
+import type { CodeRule } from '../rule-schema.ts';
+import { type Hit, notScanned } from '../source.ts';
+import { Bindings } from './bindings.ts';
+import type { Language } from './languages.ts';
+import { partsOf } from './values.ts';
+
+interface Code {
+  path: string;
+  text: string;
+  language: Language;
+}
+
+// The parser marks what it skipped as an error, and makes up an empty node for what it missed.
+const BROKEN = { rule: { any: [{ kind: 'ERROR' }, { regex: '^$' }] } };
+
+// ast-grep takes only one registration in a process.
+const loadGrammars = once(() => {
+  const load = createRequire(packageFile('package.json'));
+  registerDynamicLanguage({ python: load('@ast-grep/lang-python'), go: load('@ast-grep/lang-go') });
+});
+
+const lineOf = (node: SgNode) => node.range().start.line + 1;
+
+export async function codeHits({ path, text, language }: Code, rules: CodeRule[]): Promise<Hit[]> {
+  if (!text.trim()) return [];
+  if (language.name !== 'javascript') loadGrammars();
+  const root = (await parseAsync(language.grammar, text)).root();
+  const bindings = new Bindings(root, language);
+  const broken = root
+    .findAll(BROKEN)
+    .find((node) => !node.isNamed() || !/block|program|module|content/.test(String(node.kind())));
+  const hits = rules.flatMap((rule) =>
+    matchesOf(root, rule).flatMap((match): Hit[] => {
+      const verdict = judge(match, rule, bindings);
+      return verdict
+        ? [
+            {
+              rule: rule.id,
+              message: rule.message,
+              fix: rule.fix,
+              file: path,
+              line: lineOf(match),
+              ...verdict,
+            },
+          ]
+        : [];
+    }),
+  );
+  const message = 'Scanned only in part. It does not parse here.';
+  return broken ? [notScanned(path, message, lineOf(broken)), ...hits] : hits;
+}
+
+function matchesOf(root: SgNode, { rule, constraints, utils, source }: CodeRule): SgNode[] {
+  try {
+    return root.findAll({ rule, constraints, utils } as NapiConfig);
+  } catch (cause) {
+    const message = `ast-grep cannot use the rule in ${source}: ${messageOf(cause).replace(/\s+/g, ' ')}`;
+    throw new GstackError('policy', message, { fix: `Correct ${source}.`, cause });
+  }
+}
+
+function judge(
+  match: SgNode,
+  rule: CodeRule,
+  bindings: Bindings,
+): Pick<Hit, 'severity' | 'identity' | 'lines'> | undefined {
+  const callee = match.getMatch('CALLEE');
+  if (rule.callee && callee && !isCallTo(new RegExp(rule.callee), callee, bindings)) return undefined;
+  const { severity: by } = rule;
+  if (typeof by === 'string') return { severity: by, identity: match.text() };
+
+  const value = match.getMatch('VALUE');
+  if (!value) return undefined;
+  const { text, values } = partsOf(value, bindings, rule.safe ? new RegExp(rule.safe, 'i') : undefined);
+  if (values.length === 0 || (rule.text && !new RegExp(rule.text, 'is').test(text))) return undefined;
+  const request = values.some((each) => each.request);
+  const built = values.some((each) => each.built);
+  const severity: Severity | undefined =
+    (request && by.request) || ((built || request) && by.built) || by.any;
+  const identity = [text, ...values.map(({ node }) => node.text())].join(' ');
+  return severity && { severity, identity, lines: values.map(({ node }) => lineOf(node)) };
+}
+
+function isCallTo(wanted: RegExp, callee: SgNode, bindings: Bindings): boolean {
+  const matches = (node: SgNode | null) => wanted.test(node?.text().replace(/\s+/g, '') ?? '');
+  if (matches(callee)) return true;
+  return (
+    callee.kind() === 'identifier' && bindings.reaching(callee).bindings.some(({ value }) => matches(value))
+  );
+}

@@ -1,0 +1,61 @@
+// Files that are a problem by their name or size.
+import { posix } from 'node:path';
+import { sha256 } from '@gstack/core';
+import { isEnvFile } from './secrets.ts';
+import { type Hit, isTestOrExample, lineFinder, MB, type Source } from './source.ts';
+
+const HUGE_BINARY = 5 * MB;
+const LARGE_BINARY = MB;
+const KEY_FILE =
+  /^id_(rsa|dsa|ecdsa|ed25519)(_sk)?$|\.(p12|pfx|jks|keystore|ppk)$|^(\.netrc|\.pgpass|master\.key)$/i;
+const SECRET_SETTING =
+  /^[ \t]*(?:export )?(?!\w*PUBLIC|\w*PUBLISHABLE)\w*(?:SECRET|TOKEN|PASSWORD|PASSWD|_PASS|_KEY|APIKEY)\w*[ \t]*=[ \t]*["']?(?!\$|encrypted:)[^\s"'#]{4,}/gim;
+
+/** Files that hold secrets by their nature. `text` is undefined for a binary file. */
+export function leakHits({ path, bytes = Buffer.alloc(0) }: Source, text: string | undefined): Hit[] {
+  const name = posix.basename(path);
+  const severity = isTestOrExample(path) ? 'medium' : 'high';
+  const common = {
+    severity,
+    file: path,
+    fix: 'Untrack it with git rm --cached, and list it in .gitignore.',
+  } as const;
+  const isPemKey = /\.(pem|key)$/i.test(name) && /PRIVATE KEY-----/.test(text ?? '');
+  if (isPemKey || (KEY_FILE.test(name) && name !== 'debug.keystore')) {
+    const message = 'This file holds a private key or a password.';
+    return [{ ...common, rule: 'key-file', message, identity: sha256(text?.replaceAll('\r', '') ?? bytes) }];
+  }
+  if (!isEnvFile(path) || text === undefined) return [];
+
+  const lineAt = lineFinder(text);
+  const settings = [...text.matchAll(SECRET_SETTING)].map((match): Hit => {
+    const message = 'This sets a secret in a tracked environment file.';
+    return { ...common, rule: 'env-file', message, line: lineAt(match.index), identity: match[0].trim() };
+  });
+  // Frameworks ask for .env.production and the like to be tracked, with public settings only.
+  const isPersonal = name === '.env' || name.endsWith('.local');
+  const message = 'An environment file is for one machine, and tends to collect secrets.';
+  const whole: Hit = {
+    ...common,
+    rule: 'env-file',
+    severity: isPersonal ? severity : 'medium',
+    message,
+    identity: name,
+  };
+  return [whole, ...settings];
+}
+
+/** For a file that is binary, or too large to read. */
+export function sizeHits({ path, size }: Source): Hit[] {
+  if (size < LARGE_BINARY) return [];
+  return [
+    {
+      rule: 'large-file',
+      severity: size >= HUGE_BINARY ? 'high' : 'medium',
+      message: `This file has ${(size / MB).toFixed(1)} MB, and every clone will carry it for good.`,
+      file: path,
+      fix: 'Keep it in Git LFS, or out of the repository.',
+      identity: String(size),
+    },
+  ];
+}

@@ -1,0 +1,42 @@
+import { statSync } from 'node:fs';
+import {
+  digestOf,
+  listFolder,
+  packageFile,
+  type Repo,
+  readCache,
+  readText,
+  sha256,
+  teamRules,
+  writeCache,
+} from '@gstack/core';
+import type { Rule } from './rule-schema.ts';
+
+/** The built-in rules, and the team's from the working tree or from a commit. */
+export async function loadRules(repo?: Repo, commit?: string): Promise<Rule[]> {
+  const files = { ...builtInRules(), ...(repo && teamRules(repo, commit)) };
+  if (repo?.ci) return compile(files);
+  // Loading the YAML parser and the schema would take longer than scanning a usual change.
+  const built = statSync(packageFile('dist/gstack.cjs'), { throwIfNoEntry: false })?.ctimeMs;
+  const key = `${digestOf({ files, built })}\n`;
+  const name = `rules-${sha256(repo?.root ?? '').slice(0, 16)}`;
+  const cached = readCache(name);
+  if (cached?.startsWith(key)) return JSON.parse(cached.slice(key.length));
+  const rules = await compile(files);
+  writeCache(name, key + JSON.stringify(rules));
+  return rules;
+}
+
+function builtInRules(): Record<string, string> {
+  const folder = packageFile('rules');
+  return Object.fromEntries(
+    listFolder(folder)
+      .filter((name) => name.endsWith('.yml'))
+      .map((name) => [`rules/${name}`, readText(`${folder}/${name}`) ?? '']),
+  );
+}
+
+async function compile(files: Record<string, string>): Promise<Rule[]> {
+  const { compileRule } = await import('./rule-schema.ts');
+  return Object.entries(files).map(([source, content]) => compileRule(source, content));
+}
