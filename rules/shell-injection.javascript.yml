@@ -7,7 +7,7 @@ fix: Start the program with a list of arguments, and no shell.
 safe: escape|quote|sanitiz
 keywords: [exec, spawn]
 callee: >-
-  ^(exec|execSync|execAsync|execPromise)$|\.execSync$|^(_?child_?process\w*|childProcess|ChildProcess|child|cp|proc|process|shell|shelljs|sh|require\(.(node:)?(child_process|shelljs).\))\.exec(Async)?$|promisify\((.*\.)?exec\)$|^execa\.shell(Sync)?$
+  ^(exec|execSync|execAsync|execPromise)$|\.execSync$|(^|\.)(_?child_?process\w*|childProcess|ChildProcess|child|cp|proc|process|shell|shelljs|sh|require\(.(node:)?(child_process|shelljs).\))\.exec(Async)?$|promisify\((.*\.)?exec\)$|^execa\.shell(Sync)?$
 rule:
   kind: call_expression
   any:

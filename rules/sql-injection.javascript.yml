@@ -5,16 +5,33 @@ inTests: low
 message: A value is built into SQL text.
 fix: Pass the value as a parameter of the query.
 text: >-
-  \b(select\b.*\bfrom|insert\b.*\binto|update\b.*\bset|delete\s+from|(drop|alter|create|truncate)\s+(table|database|user|index)|where|order\s+by)\b|^\W*select\s|\w\s*(=|<|>|\slike)\s*["'%]*$
+  \b(select\b.*\bfrom|insert\b.*\binto|update\b.*\bset|delete\s+from|(drop|alter|create|truncate)\s+(table|database|user|index)|where|order\s+by)\b|^\W*select\s|^[\w.\s]+(=|<|>|\slike)\s*["'%]*$
 safe: escape|quote|sanitiz|placeholder|ident|literal|table(_?name)?$|schema(_?name)?$|columns$|clauses?$
 keywords:
-  [query, Query, exec, raw, Raw, prepare, unsafe, literal, .run(, .all(, .get(, .each(, .any(, .one(, .none(]
+  [
+    query,
+    Query,
+    Sql,
+    exec,
+    raw,
+    Raw,
+    prepare,
+    unsafe,
+    literal,
+    .run(,
+    .all(,
+    .get(,
+    .each(,
+    .any(,
+    .one(,
+    .none(,
+  ]
 rule:
   kind: call_expression
   all:
     - has:
         field: function
-        regex: (^|\.)\$?(query\w*|execute\w*|exec|raw|\w+Raw|\w*RawUnsafe|unsafe|prepare|literal)$|(?i:db|database|conn|connection|sqlite|client)\.(run|all|get|each|any|one|none)$
+        regex: (^|\.)\$?(query\w*|\w+Query|\w+Sql|execute\w*|exec|raw|\w+Raw|\w*RawUnsafe|unsafe|prepare|literal)$|(?i:db|database|conn|connection|sqlite|client)\.(run|all|get|each|any|one|none)$
     - has:
         field: arguments
         kind: arguments
@@ -42,4 +59,5 @@ examples:
     - "function f(by) { if (!SORTS.includes(by)) throw bad; db.query(`SELECT * FROM t ORDER BY ${by}`); }"
     - "function f(a) { const and = []; if (a) and.push('a = ?'); db.query(`SELECT 1 FROM t WHERE ${and.join(' AND ')}`); }"
     - document.querySelector(`select[name=${name}]`)
+    - raw(`<template id="${id}"></template><script>a=${b}`)
     - pattern.exec(`${a} and ${b}`)

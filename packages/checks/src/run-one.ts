@@ -17,7 +17,7 @@ import {
   UNFORMATTED,
 } from '@gstack/core';
 import { applyFixes } from './apply-fixes.ts';
-import type { JobResult } from './job.ts';
+import type { Job, JobResult, Kind } from './job.ts';
 import { kindOf } from './kinds/index.ts';
 import type { Workspace, Workspaces } from './workspace/workspaces.ts';
 
@@ -64,7 +64,7 @@ export async function runOne(
     if (!kind) throw new GstackError('usage', 'gstack cannot run this kind of check by itself');
     const timeoutMs = check.timeout ?? DEFAULT_TIMEOUT_MS;
     const job = { check, context, workspace, workspaces, timeoutMs, force: options.force ?? false, mayFix };
-    let result = await (await kind.load()).run(job);
+    let result = await runJob(await kind.load(), job);
     // A fixer that fails may have edited some files first, and a failure opens nothing.
     if (used && (result.passed || !kind.fixer)) refuseMovedContent(context, check, used, result);
     if (used && result.fixed?.length) {
@@ -83,6 +83,13 @@ export async function runOne(
   const failedApart = used?.isPrivate && outcome.state === 'failed';
   options.onFinish?.(check, { ...outcome, differences: failedApart ? workspaces.differences(check) : [] });
   return context;
+}
+
+async function runJob(kind: Kind, job: Job): Promise<JobResult> {
+  const { check } = job;
+  if (!('report' in check && check.report)) return kind.run(job);
+  const { runWithReports } = await import('./reports/run.ts');
+  return runWithReports({ ...job, check }, kind.run);
 }
 
 /** A result says nothing of the content if the content did not stay put. */

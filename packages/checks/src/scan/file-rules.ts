@@ -1,13 +1,11 @@
 // Files that are a problem by their name or size.
 import { posix } from 'node:path';
 import { sha256 } from '@gstack/core';
-import { isEnvFile } from './secrets.ts';
+import { isEnvFile, isKeyFile } from './secrets.ts';
 import { type Hit, isTestOrExample, lineFinder, MB, type Source } from './source.ts';
 
 const HUGE_BINARY = 5 * MB;
 const LARGE_BINARY = MB;
-const KEY_FILE =
-  /^id_(rsa|dsa|ecdsa|ed25519)(_sk)?$|\.(p12|pfx|jks|keystore|ppk)$|^(\.netrc|\.pgpass|master\.key)$/i;
 const SECRET_SETTING =
   /^[ \t]*(?:export )?(?!\w*PUBLIC|\w*PUBLISHABLE)\w*(?:SECRET|TOKEN|PASSWORD|PASSWD|_PASS|_KEY|APIKEY)\w*[ \t]*=[ \t]*["']?(?!\$|encrypted:)[^\s"'#]{4,}/gim;
 
@@ -21,7 +19,7 @@ export function leakHits({ path, bytes = Buffer.alloc(0) }: Source, text: string
     fix: 'Untrack it with git rm --cached, and list it in .gitignore.',
   } as const;
   const isPemKey = /\.(pem|key)$/i.test(name) && /PRIVATE KEY-----/.test(text ?? '');
-  if (isPemKey || (KEY_FILE.test(name) && name !== 'debug.keystore')) {
+  if (isPemKey || isKeyFile(path)) {
     const message = 'This file holds a private key or a password.';
     return [{ ...common, rule: 'key-file', message, identity: sha256(text?.replaceAll('\r', '') ?? bytes) }];
   }

@@ -87,13 +87,14 @@ export function secretHits(text: string, file: string): Hit[] {
 
 // A diff shows a key with a sign before each line, and perhaps only one of its ends.
 const KEY_BODY =
-  /(?<=PRIVATE KEY(?: BLOCK)?-----)(?:[\w+/=\s\\:,.]|-(?!----)){40,}|(?:^[ +-]?[A-Za-z0-9+/]{64,76}\r?\n){2,}(?:[ +-]?[A-Za-z0-9+/]*=*\r?$)?/gm;
+  /(?<=BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)(?:[\w+/=\s\\:,.]|-(?!----)){40,20000}|(?:^[ +-]?[A-Za-z0-9+/]{64,76}\r?\n){2,500}(?:[ +-]?[A-Za-z0-9+/]*=*\r?$)?/gm;
 const NAMED_SECRET =
   /((?:secret|token|passw(?:or)?d|api[_-]?key|access[_-]?key|private[_-]?key)\w{0,20}["']?[ \t]{0,9}[:=][ \t]{0,9}["'])(?=[^\s"']{0,200}\d)[^\s"'$]{12,200}(?=["'])/gi;
 
 /** The text with every secret hidden. It keeps its lines, so that line numbers still hold. */
 export function maskSecrets(text: string, path = ''): string {
   const hide = (value: string) => value.replace(/[^\r\n]+/g, MASK);
+  if (isKeyFile(path)) return hide(text);
   let masked = text.replace(KEY_BODY, hide).replace(NAMED_SECRET, `$1${MASK}`);
   if (isEnvFile(path)) masked = masked.replace(/^([^=\n]*=)[^\r\n]+/gm, `$1${MASK}`);
   const values = new Set(findSecrets(masked, path).map(({ value }) => value));
@@ -109,4 +110,11 @@ export function isEnvFile(path: string): boolean {
     /^\.env([.-].+)?$|\.env$/.test(name) &&
     !/example|sample|template|dist|defaults?|schema|\.[cm]?[jt]s$/i.test(name)
   );
+}
+
+export function isKeyFile(path: string): boolean {
+  const name = posix.basename(path);
+  const pattern =
+    /^id_(rsa|dsa|ecdsa|ed25519)(_sk)?$|\.(p12|pfx|jks|keystore|ppk)$|^(\.netrc|\.pgpass|master\.key)$/i;
+  return pattern.test(name) && name !== 'debug.keystore';
 }

@@ -76,6 +76,9 @@ function toCheck(id: string, stage: string, written: z.output<typeof checkSchema
   const kind =
     'uses' in written ? written.uses : (['run', 'script', 'role'] as const).find((key) => key in written);
   const check = { ...written, kind, id, stage, definition: definitionOf(id, written) } as Check;
+  // What a check writes is not what it depends on. A pattern could take in sources too.
+  if ('report' in check && check.report)
+    check.ignore = [...(check.ignore ?? []), ...check.report.filter((path) => !path.includes('*'))];
   if (check.kind === 'script') {
     check.script = posix.normalize(check.script);
     check.paths &&= [...check.paths, check.script];

@@ -8,13 +8,16 @@ export interface Binding {
   value: SgNode | null;
   appends: boolean;
   declares: boolean;
+  /** Where its value ends in the file. */
+  end: number;
 }
 
-const APPENDS = /^([\w$]+)\.(push|unshift|append|extend|WriteString)$/;
+const MOST_FOLLOWED = 40;
+const APPENDS = '^[\\w$]+\\.(push|unshift|append|extend|WriteString)$';
 const VALIDATES =
-  /\.(test|match|fullmatch|MatchString|includes|has|startsWith|startswith|HasPrefix|Contains|isdigit|isalnum)\(|isNaN|isInteger|isFinite|valid|safe|allowed|\snot in\s/i;
+  /\.(test|match|fullmatch|MatchString|includes|has|startsWith|startswith|HasPrefix|Contains|isdigit|isalnum)\(|isNaN|isInteger|isFinite|(valid|safe|allowed)\w*\(|\snot in\s/i;
 
-export const startOf = (node: SgNode) => node.range().start.index;
+const startOf = (node: SgNode) => node.range().start.index;
 const endOf = (node: SgNode) => node.range().end.index;
 const holds = (outer: SgNode, inner: SgNode) =>
   startOf(outer) <= startOf(inner) && endOf(inner) <= endOf(outer);
@@ -36,10 +39,11 @@ export class Bindings {
   private readonly byName = once(() => {
     const { bindings, call } = this.language;
     const found = new Map<string, Binding[]>();
-    const add = (name: string, binding: Binding) => remembered(found, name, () => []).push(binding);
+    const add = (name: string, binding: Omit<Binding, 'end'>) =>
+      remembered(found, name, () => []).push({ ...binding, end: endOf(binding.value ?? binding.node) });
     const appending = {
       kind: call,
-      has: { field: 'function', regex: APPENDS.source.replace('\\w$', '\\w\\$') },
+      has: { field: 'function', regex: APPENDS },
     };
     const any = [...Object.keys(bindings).map((kind) => ({ kind })), appending];
     for (const node of this.root.findAll({ rule: { any } })) {
@@ -67,22 +71,19 @@ export class Bindings {
   reaching(use: SgNode): { bindings: Binding[]; outside: boolean } {
     const name = use.text();
     const all = this.byName().get(name) ?? [];
+    const declaring = new Set(all.flatMap((each) => (each.declares ? [this.scopeOf(each)] : [])));
     const ancestors = use.ancestors();
-    const scope = ancestors.find(
-      (node) =>
-        this.hasParameter(node, name) ||
-        all.some((each) => each.declares && this.scopeOf(each) === node.id()),
-    );
+    const depth = ancestors.findIndex((node) => declaring.has(node.id()) || this.hasParameter(node, name));
+    const scope = ancestors[depth];
     const home = scope ?? this.root;
-    const isOwn = (each: Binding) =>
-      each.declares ? this.scopeOf(each) === home.id() : holds(home, each.node);
-    // A function may run after a later line of the scope around it.
-    const isDeferred = ancestors.some(
-      (node) => this.isFunction(node) && node.id() !== home.id() && holds(home, node),
+    const [id, from, to, here] = [home.id(), startOf(home), endOf(home), startOf(use)];
+    const own = all.filter((each) =>
+      each.declares ? this.scopeOf(each) === id : from < each.end && each.end <= to,
     );
-    const own = all.filter(isOwn);
-    const before = own.filter(({ node, value }) => endOf(value ?? node) <= startOf(use));
-    const bindings = before.length === 0 && isDeferred ? own : before;
+    const before = own.filter(({ end }) => end <= here);
+    // A function may run after a later line of the scope around it.
+    const isDeferred = ancestors.slice(0, depth).some((node) => this.isFunction(node));
+    const bindings = (before.length === 0 && isDeferred ? own : before).slice(-MOST_FOLLOWED);
     const last = bindings.findLastIndex(
       (each) => each.value && !each.appends && alwaysPrecedes(each.node, use),
     );
@@ -93,19 +94,29 @@ export class Bindings {
     };
   }
 
+  /** For each expression whose form a condition tests, where those conditions end. */
+  private readonly tests = once(() => {
+    const found = new Map<string, number[]>();
+    for (const node of this.root.findAll({
+      rule: { any: this.language.conditions.map((kind) => ({ kind })) },
+    })) {
+      const condition = fieldOf(node, 'condition') ?? node;
+      if (!VALIDATES.test(condition.text())) continue;
+      const words = condition.text().split(/[^\w$.]+/);
+      // In `name.startsWith(..)`, it is `name` that is tested.
+      for (const word of words.flatMap((each) => [each, each.replace(/\.\w+$/, '')]))
+        remembered(found, word, () => []).push(endOf(condition));
+    }
+    return found;
+  });
+
   /** Whether a condition earlier in the function has tested the value's form. */
   isValidated(use: SgNode): boolean {
+    const ends = this.tests().get(use.text());
+    if (!ends) return false;
     const inside = use.ancestors().findLast((node) => this.isFunction(node)) ?? this.root;
-    const text = use.text();
-    const any = this.language.conditions.map((kind) => ({ kind }));
-    return inside.findAll({ rule: { any } }).some((node) => {
-      const condition = fieldOf(node, 'condition') ?? node;
-      if (endOf(condition) > startOf(use)) return false;
-      const words = condition.text();
-      return (
-        VALIDATES.test(words) && words.split(/[^\w$.]+/).some((word) => `${word}.`.startsWith(`${text}.`))
-      );
-    });
+    const [from, to] = [startOf(inside), startOf(use)];
+    return ends.some((end) => from < end && end <= to);
   }
 
   private isFunction(node: SgNode): boolean {

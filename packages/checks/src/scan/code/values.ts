@@ -36,7 +36,7 @@ const CONSTANT =
 const REQUEST =
   /\b(req|request|ctx)\.(query|params?|body|headers?|cookies|url|originalUrl|path|args|form|values|json|data|files|get_json|GET|POST|query_params)\b|\b(r|req)\.(URL|FormValue|PostFormValue|PathValue|Header)\b|\bc\.(Query|Param|PostForm)\(|\bsearchParams\.get\(|\blocation\.(hash|search|href)\b/;
 // An expression that takes longer than this to follow counts as unknown.
-const MOST_STEPS = 400;
+const MOST_STEPS = 300;
 
 const NOTHING: Parts = { text: '', values: [] };
 
@@ -59,7 +59,7 @@ export function partsOf(start: SgNode, bindings: Bindings, safe: RegExp | undefi
     const kind = kindOf(node);
     if (FIXED.test(kind) || FUNCTION.test(kind)) return NOTHING;
     if (TEXT.test(kind)) return { text: node.text(), values: [] };
-    if (++steps > MOST_STEPS) return { text: '', values: [{ node, built: false, request: false }] };
+    if (++steps > MOST_STEPS) return { text: '', values: [{ node, built: true, request: false }] };
     const children = () => node.namedChildren();
     if (JOINS.test(kind)) return joined(all(children()));
     // In a query given as an object, only the text is SQL.
@@ -142,7 +142,7 @@ export function partsOf(start: SgNode, bindings: Bindings, safe: RegExp | undefi
   function replaced(receiver: SgNode | undefined, [pattern, replacement]: SgNode[]): Parts {
     const filled = all([replacement]);
     // Escaping or stripping by hand: a class of characters, or a quote, is replaced throughout.
-    if (filled.values.length === 0 && /^\/.*[['"<].*\/\w*g/.test(pattern?.text() ?? '')) return NOTHING;
+    if (filled.values.length === 0 && /^\/.*[['<].*\/\w*g/.test(pattern?.text() ?? '')) return NOTHING;
     return filled.values.length > 0 ? joined(merge([all([receiver]), filled])) : all([receiver]);
   }
 
