@@ -67,7 +67,7 @@ export function scanResult(
     remarks.length > 0 &&
       `${plural(remarks.length, 'remark')} (${listSome([...new Set(remarks.map(({ rule }) => rule))])})`,
     suppressed.length > 0 && `${suppressed.length} suppressed`,
-    skipped.length > 0 && `not scanned in full: ${listSome(skipped)}`,
+    skipped.length > 0 && `not scanned in full: ${listSome(skipped.toSorted())}`,
   ];
   return {
     passed: blocking.length === 0,

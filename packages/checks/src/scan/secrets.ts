@@ -17,7 +17,7 @@ export const SECRET = 'secret';
 export const MASK = '********';
 
 // A comment in the scanned text must not be able to turn the search off.
-const DETECTORS = rules.filter(({ meta }) => meta.type === 'scanner');
+const DETECTORS = rules.filter(({ meta }) => !meta.id.endsWith('filter-comments'));
 
 // Common keys that secretlint's preset does not look for.
 const OTHER_KEYS = {
@@ -26,7 +26,7 @@ const OTHER_KEYS = {
   'Google OAuth client secret': /\bGOCSPX-[\w-]{28}(?![\w-])/g,
 };
 
-const PLACEHOLDER = /(.)\1{11}|x{8}|your[_-]|[_-]here\b|placeholder|redacted|\$\{/i;
+const PLACEHOLDER = /x{8}|0{16}|your[_-]|[_-]here\b|placeholder|redacted|\$\{/i;
 const LOCAL_ADDRESS = /@(?:127\.0\.0\.1|[\w-]+)(?![\w.-])/;
 
 let reports: Report[] = [];
