@@ -5,7 +5,7 @@ inTests: low
 message: A value goes into a shell command.
 fix: Start the program with a list of arguments, and no shell.
 safe: escape|quote|sanitiz
-keywords: [exec, spawn]
+keywords: [child_process, exec(, exec), execSync, execAsync, execPromise, execFile, execa, spawn]
 callee: >-
   ^(exec|execSync|execAsync|execPromise)$|\.execSync$|(^|\.)(_?child_?process\w*|childProcess|ChildProcess|child|cp|proc|process|shell|shelljs|sh|require\(.(node:)?(child_process|shelljs).\))\.exec(Async)?$|promisify\((.*\.)?exec\)$|^execa\.shell(Sync)?$
 rule:

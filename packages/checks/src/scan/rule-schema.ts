@@ -20,7 +20,13 @@ function isPattern(source: string, context: z.RefinementCtx): void {
 
 const severity = z.enum(SEVERITIES);
 const pattern = (description: string) => text(description).superRefine(isPattern);
-const matchers = z.record(z.string(), z.unknown());
+// ast-grep compiles a pattern again for each file, and its Unicode \w makes that several times slower.
+const matchers = z.record(z.string(), z.unknown()).transform((value): Record<string, unknown> => {
+  const ascii = (source: string) => source.replace(/\\./g, (pair) => (pair === '\\w' ? '[[:word:]]' : pair));
+  return JSON.parse(JSON.stringify(value), (key, each) =>
+    key === 'regex' && typeof each === 'string' ? ascii(each) : each,
+  );
+});
 const example = z.union([z.string(), z.strictObject({ file: z.string(), text: z.string() })]);
 
 const common = {

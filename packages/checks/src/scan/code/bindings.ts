@@ -13,7 +13,7 @@ export interface Binding {
 }
 
 const MOST_FOLLOWED = 40;
-const APPENDS = '^[\\w$]+\\.(push|unshift|append|extend|WriteString)$';
+const APPENDS = '^[[:word:]$]+\\.(push|unshift|append|extend|WriteString)$';
 const VALIDATES =
   /\.(test|match|fullmatch|MatchString|includes|has|startsWith|startswith|HasPrefix|Contains|isdigit|isalnum)\(|isNaN|isInteger|isFinite|(valid|safe|allowed)\w*\(|\snot in\s/i;
 

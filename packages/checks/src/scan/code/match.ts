@@ -13,9 +13,6 @@ interface Code {
   language: Language;
 }
 
-// The parser marks what it skipped as an error, and makes up an empty node for what it missed.
-const BROKEN = { rule: { any: [{ kind: 'ERROR' }, { regex: '^$' }] } };
-
 // ast-grep takes only one registration in a process.
 const loadGrammars = once(() => {
   const load = createRequire(packageFile('package.json'));
@@ -29,9 +26,7 @@ export async function codeHits({ path, text, language }: Code, rules: CodeRule[]
   if (language.name !== 'javascript') loadGrammars();
   const root = (await parseAsync(language.grammar, text)).root();
   const bindings = new Bindings(root, language);
-  const broken = root
-    .findAll(BROKEN)
-    .find((node) => !node.isNamed() || !/block|program|module|content/.test(String(node.kind())));
+  const broken = firstFault(root, text);
   const hits = rules.flatMap((rule) =>
     matchesOf(root, rule).flatMap((match): Hit[] => {
       const verdict = judge(match, rule, bindings);
@@ -51,6 +46,14 @@ export async function codeHits({ path, text, language }: Code, rules: CodeRule[]
   );
   const message = 'Scanned only in part. It does not parse here.';
   return broken ? [notScanned(path, message, lineOf(broken)), ...hits] : hits;
+}
+
+/** The parser marks what it skipped as an error, and makes up an empty node for a bracket that it missed. */
+function firstFault(root: SgNode, text: string): SgNode | undefined {
+  const isBalanced = text.match(/[([{]/g)?.length === text.match(/[)\]}]/g)?.length;
+  const madeUp = () => root.findAll({ rule: { regex: '^$' } }).find((node) => !node.isNamed());
+  // Looking for empty nodes is slow.
+  return root.find({ rule: { kind: 'ERROR' } }) ?? (isBalanced ? undefined : madeUp());
 }
 
 function matchesOf(root: SgNode, { rule, constraints, utils, source }: CodeRule): SgNode[] {
