@@ -3,6 +3,7 @@ import { type Choices, type Part, PROFILES } from './choices.ts';
 import { commands, deploy } from './commands.ts';
 import { Draft } from './draft.ts';
 import { review, signOff } from './review.ts';
+import { scan } from './scan.ts';
 
 const basics: Part = (draft, { project, team }) => {
   draft.set('version', 1);
@@ -18,6 +19,7 @@ const basics: Part = (draft, { project, team }) => {
 const PARTS: Part[] = [
   basics,
   commands,
+  scan,
   review,
   signOff,
   // Last: it names checks that the others add.
