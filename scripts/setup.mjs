@@ -1,4 +1,4 @@
-// Makes a fresh clone ready: installs the dependencies when they are missing or out of date, then builds.
+// Makes a fresh clone ready: installs what is missing or out of date (dependencies, a browser), and builds.
 import { execSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -10,3 +10,4 @@ if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json'
   execSync('npm ci --ignore-scripts', { cwd: root, stdio: 'inherit' });
 }
 await import('./build.mjs');
+await import('./browser.mjs');

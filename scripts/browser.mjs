@@ -1,0 +1,33 @@
+// Installs a browser for the tests when the machine has none.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+
+const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome', 'microsoft-edge'];
+const MAC_CHROME = '/Applications/Google Chrome.app';
+
+const has = (program) => spawnSync('sh', ['-c', `command -v ${program}`]).status === 0;
+
+function apt(...args) {
+  const [program, ...rest] = [...(process.getuid() === 0 ? [] : ['sudo']), 'apt-get', '-qq', ...args];
+  execFileSync(program, rest, {
+    stdio: 'inherit',
+    env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
+  });
+}
+
+async function installBrowser() {
+  const { chromium } = await import('playwright');
+  if (existsSync(chromium.executablePath())) return;
+  const playwright = join(import.meta.dirname, '../node_modules/playwright/cli.js');
+  const download = [playwright, 'install', '--with-deps', '--no-shell', 'chromium'];
+  // Debian's package comes from the mirror that the machine already uses; Ubuntu's is only a snap.
+  if (has('apt-get') && spawnSync('grep', ['-qx', 'ID=debian', '/etc/os-release']).status === 0) {
+    apt('update');
+    apt('install', '-y', 'chromium', 'chromium-headless-shell');
+  } else {
+    execFileSync(process.execPath, download, { stdio: 'inherit' });
+  }
+}
+
+if (!PROGRAMS.some(has) && !existsSync(MAC_CHROME)) await installBrowser();
