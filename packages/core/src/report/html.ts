@@ -1,0 +1,23 @@
+import { escapeHtml } from '../text.ts';
+
+/** Markup that is safe to place in a page. */
+export class Html {
+  readonly markup: string;
+
+  constructor(markup: string) {
+    this.markup = markup;
+  }
+}
+
+export type Content = Html | string | number | false | undefined | readonly Content[];
+
+/** A template whose values are escaped unless they are markup themselves, so users' text stays text. */
+export function html(parts: TemplateStringsArray, ...values: Content[]): Html {
+  return new Html(parts.map((part, at) => part + markupOf(values[at])).join(''));
+}
+
+function markupOf(value: Content): string {
+  if (value instanceof Html) return value.markup;
+  if (value === false || value === undefined) return '';
+  return typeof value === 'object' ? value.map(markupOf).join('') : escapeHtml(String(value));
+}
