@@ -1,2 +1,26 @@
+export { privateFolder, type ReportFiles } from './app/output.ts';
+export { flowFile, stateFile } from './app/saved-files.ts';
+export type { AppSpec, BaseApp } from './app/types.ts';
+export { parseUrl } from './app/urls.ts';
+export { runBenchmark } from './benchmark/benchmark.ts';
+export { describeGrowth } from './benchmark/judge.ts';
+export { METRICS, type Metrics, parseBudget } from './benchmark/metrics.ts';
+export {
+  benchmarkSummary,
+  METRIC_HEADINGS,
+  metricCells,
+  shownResults,
+  trendPlots,
+  writeBenchmarkReport,
+} from './benchmark/output.ts';
+export { parseSavedRuns, readSavedRuns, SAVED_RUNS, saveRun } from './benchmark/saved.ts';
+export type { BenchmarkOptions, BenchmarkReport, PageResult, SavedRun } from './benchmark/types.ts';
+export { takeBaseline } from './canary/baseline.ts';
+export { readBaseline, saveBaseline } from './canary/store.ts';
+export type { Alert, CanaryBaseline, CanaryReport } from './canary/types.ts';
+export { watchCanary } from './canary/watch.ts';
 export { FLOW_SUFFIX, FLOWS_FOLDER, type FlowResult, listFlows, replayFlow } from './flow/replay.ts';
 export { findBrowser, launchBrowser } from './launch.ts';
+export { gapsByReason, qaSummary, writeQaReport } from './qa/output.ts';
+export { runQa } from './qa/qa.ts';
+export { QA_DEFAULTS, type QaFinding, type QaOptions, type QaReport } from './qa/types.ts';

@@ -24,6 +24,9 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   key: () => import('./commands/key.ts'),
   // Built-in checks
   scan: () => import('./commands/scan.ts'),
+  qa: () => import('./commands/qa.ts'),
+  benchmark: () => import('./commands/benchmark.ts'),
+  canary: () => import('./commands/canary.ts'),
   // Browser
   // Guards
   // Release and reflect

@@ -22,6 +22,7 @@ p { margin: .5rem 0; }
 a { color: var(--accent); }
 code, pre { font: .87em/1.45 ui-monospace, monospace; }
 pre { white-space: pre-wrap; }
+samp { font: inherit; }
 img, svg { max-width: 100%; height: auto; }
 img { border: 1px solid var(--line); border-radius: 6px; }
 summary { cursor: pointer; padding: .25rem 0; }

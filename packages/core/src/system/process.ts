@@ -136,6 +136,20 @@ export function exitOnInterrupt(): void {
   }
 }
 
+/** For a command that has a report to give on Ctrl-C: the first one aborts the signal, a second one exits. */
+export function takeOverInterrupt(): AbortSignal {
+  listening = true;
+  const controller = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.on(signal, () => {
+      if (controller.signal.aborted) process.exit(128 + constants.signals[signal]);
+      controller.abort();
+      for (const each of running) void each.stop();
+    });
+  }
+  return controller.signal;
+}
+
 export function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);

@@ -1,0 +1,152 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '@gstack/core';
+import type { CDPSession, Page, Request, Response } from 'playwright';
+import type { Site } from './open.ts';
+import { trackTimers } from './timers.ts';
+
+export const DESKTOP = { width: 1280, height: 800 };
+export const LOAD_MS = 30_000;
+
+const NETWORK_MS = 5000;
+const STREAMS = new Set(['eventsource', 'media', 'websocket', 'ping']);
+
+// Requests that a site keeps open, such as long polls, are waited for only once.
+const heldOpen = new WeakMap<Site, Set<string>>();
+
+/** The page keeps its main thread for itself. */
+export class Unresponsive extends Error {}
+
+/** One visitor: a page with its own cookies, storage and cache. */
+export class Tab {
+  readonly page: Page;
+  readonly devtools: CDPSession;
+  /** The answer that gave the page its present document. */
+  response: Response | undefined;
+  private readonly inFlight = new Set<Request>();
+  private readonly heldOpen: Set<string>;
+  private requests = 0;
+
+  static async open(site: Site): Promise<Tab> {
+    const context = await site.browser.newContext({
+      storageState: site.state,
+      viewport: DESKTOP,
+      acceptDownloads: false,
+    });
+    await context.addInitScript(trackTimers);
+    const page = await context.newPage();
+    return new Tab(site, page, await context.newCDPSession(page));
+  }
+
+  private constructor(site: Site, page: Page, devtools: CDPSession) {
+    this.page = page;
+    this.devtools = devtools;
+    this.heldOpen = heldOpen.get(site) ?? new Set();
+    heldOpen.set(site, this.heldOpen);
+    page.on('request', (request) => {
+      if (STREAMS.has(request.resourceType()) || this.heldOpen.has(endpointOf(request))) return;
+      if (!request.url().startsWith('http')) return;
+      this.inFlight.add(request);
+      this.requests++;
+    });
+    page.on('requestfinished', (request) => this.inFlight.delete(request));
+    page.on('requestfailed', (request) => this.inFlight.delete(request));
+    page.on('response', (response) => {
+      const request = response.request();
+      const replaces = response.status() !== 204 && !response.headers().location;
+      if (!replaces || !request.isNavigationRequest() || request.frame() !== page.mainFrame()) return;
+      this.response = response;
+      // The browser does not always say what became of the last document's requests.
+      for (const each of this.inFlight) if (each !== request) this.inFlight.delete(each);
+    });
+  }
+
+  /** Loads a page afresh, and gives the browser's reason when it cannot. An error status is an answer. */
+  async load(url: string): Promise<string | undefined> {
+    // To go from one hash to another would keep the document.
+    if (url.includes('#') && this.response) await this.page.goto('about:blank');
+    this.response = undefined;
+    try {
+      await this.page.goto(url, { waitUntil: 'commit', timeout: LOAD_MS });
+      return undefined;
+    } catch (error) {
+      if (this.page.isClosed()) throw error;
+      if (this.status() >= 400) return undefined;
+      return /net::\w+|Download|Timeout \d+ms/.exec(messageOf(error))?.[0] ?? messageOf(error).split('\n')[0];
+    }
+  }
+
+  status(): number {
+    return this.response?.status() ?? 0;
+  }
+
+  /** Runs a function in the page; again, if the page was replaced meanwhile. */
+  async ask<T, A = undefined>(probe: (argument: A) => T | Promise<T>, argument?: A): Promise<T> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await inTime(this.page.evaluate(probe as (argument: unknown) => T, argument));
+      } catch (error) {
+        if (attempt === 5 || !/context was destroyed|navigat/i.test(messageOf(error))) throw error;
+      }
+    }
+  }
+
+  /** Waits until nothing loads and nothing changes. False when a request is still open after the wait. */
+  async settle(quietMs = 30): Promise<boolean> {
+    const started = Date.now();
+    for (;;) {
+      const before = this.requests;
+      const wasIdle = this.inFlight.size === 0;
+      if (wasIdle) await this.ask(untilStill, quietMs);
+      else await sleep(10);
+      if (wasIdle && before === this.requests) return true;
+      // The document and its code are never long polls.
+      const essential = [...this.inFlight].some((each) => /document|script/.test(each.resourceType()));
+      if (Date.now() - started > (essential ? LOAD_MS : NETWORK_MS)) break;
+    }
+    for (const request of this.inFlight) this.heldOpen.add(endpointOf(request));
+    this.inFlight.clear();
+    return false;
+  }
+
+  /** Brings forward what the page has put off for up to half a minute, and what that puts off in turn. */
+  async hurry(): Promise<boolean> {
+    let rounds = 0;
+    while (rounds < 3 && (await this.ask((ms) => window.gstackTimers?.hurry(ms), 30_000))) {
+      rounds++;
+      if (!(await this.settle(0))) break;
+    }
+    return rounds > 0;
+  }
+
+  close(): Promise<void> {
+    return this.page.context().close();
+  }
+}
+
+/** Playwright waits for ever on a page that is in an endless loop. */
+export function inTime<T>(work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Unresponsive('The page stopped responding.')), LOAD_MS);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+function endpointOf(request: Request): string {
+  return request.url().replace(/\?.*/, '');
+}
+
+/** Runs in the page: two frames and `quietMs` without a change. A page that never rests gets half a second. */
+async function untilStill(quietMs: number): Promise<void> {
+  const started = performance.now();
+  let [changed, frames] = [started, 0];
+  const observer = new MutationObserver(() => {
+    [changed, frames] = [performance.now(), 0];
+  });
+  observer.observe(document, { childList: true, characterData: true, subtree: true });
+  const isStill = () => frames >= 2 && performance.now() - changed >= quietMs;
+  do {
+    await new Promise(requestAnimationFrame);
+    frames++;
+  } while (!isStill() && performance.now() - started < 500);
+  observer.disconnect();
+}

@@ -1,0 +1,83 @@
+import type { Finding } from '@gstack/core';
+import { findingsOf, growthOf, judgeMetrics, type Samples, typicalResources } from './judge.ts';
+import { BadSample } from './sample.ts';
+import type { BenchmarkOptions, PageResult, Sample } from './types.ts';
+
+export const DEFAULT_TIME_MS = 20_000;
+// Fewer could never be statistically clear, so these are taken however long they take.
+const FEWEST = 8;
+const MOST = 60;
+
+/** A page or a flow, and how to take one sample of it from each side. */
+export interface Subject {
+  name: string;
+  url: string;
+  head(): Promise<Sample>;
+  base?(): Promise<Sample>;
+  saved?: Sample;
+}
+
+export interface Measured {
+  page?: PageResult;
+  findings: Finding[];
+  notes: string[];
+}
+
+/** Samples base and head in turn until every timing is decided, or time is up. */
+export async function measure(subject: Subject, options: BenchmarkOptions): Promise<Measured> {
+  const { name, url } = subject;
+  const deadline = Date.now() + (options.timeMs ?? DEFAULT_TIME_MS);
+  try {
+    // The first visit fills the server's caches and is not counted.
+    const { missing } = await subject.head();
+    const { warm, notes } = await warmBase(subject);
+    const lost = missing.filter((file) => !(warm ?? subject.saved)?.missing.includes(file));
+    if (lost.length > 0) throw new BadSample('bad-status', `does not load ${lost.join(', ')}`);
+
+    const samples: Samples = { head: [], base: !warm && subject.saved ? [subject.saved] : [] };
+    for (let count = 1; ; count++) {
+      await takePair(samples, { head: subject.head, base: warm && subject.base });
+      if (count % 4 === 0) options.progress?.(`${name}: ${count} samples`);
+      if (count < FEWEST) continue;
+      const isLast = count >= MOST || Date.now() > deadline;
+      const results = judgeMetrics(samples, options, isLast);
+      const isOpen = results.some(({ verdict }) => verdict === 'undecided');
+      if (isOpen && !isLast) continue;
+      const page = {
+        name,
+        samples: count,
+        results,
+        resources: typicalResources(samples.head),
+        grew: growthOf(samples),
+      };
+      return { page, findings: findingsOf(page, url), notes };
+    }
+  } catch (error) {
+    if (!(error instanceof BadSample)) throw error;
+    return {
+      findings: [{ rule: error.rule, severity: 'high', message: `${name} ${error.message}.`, url }],
+      notes: [],
+    };
+  }
+}
+
+async function warmBase({ name, base }: Subject): Promise<{ warm?: Sample; notes: string[] }> {
+  try {
+    return { warm: await base?.(), notes: [] };
+  } catch (error) {
+    if (!(error instanceof BadSample)) throw error;
+    // A page that is new, or that the change mends, has nothing to be compared with. A base that is down has.
+    if (/^answers (?!404|410|500)/.test(error.message))
+      throw new BadSample(error.rule, `${error.message} in the base`);
+    return { notes: [`In the base, ${name} ${error.message}, so only its budgets are judged.`] };
+  }
+}
+
+async function takePair(samples: Samples, take: Partial<Pick<Subject, 'head' | 'base'>>): Promise<void> {
+  // Each goes first half of the time, so that a drift in the machine's speed favours neither.
+  const order = samples.head.length % 2 === 0 ? (['base', 'head'] as const) : (['head', 'base'] as const);
+  for (const side of order) {
+    const sample = await take[side]?.();
+    if (sample) samples[side].push(sample);
+  }
+}

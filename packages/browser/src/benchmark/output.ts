@@ -1,0 +1,119 @@
+import {
+  badge,
+  dotPlot,
+  findingCase,
+  formatDuration,
+  type Html,
+  html,
+  htmlPage,
+  junitXml,
+  linePlot,
+  plural,
+  type Tone,
+  table,
+} from '@gstack/core';
+import { type ReportFiles, writeReport } from '../app/output.ts';
+import { formatChange, formatMetric, isTiming, LABELS, type Metric } from './metrics.ts';
+import type { BenchmarkReport, MetricResult, PageResult, SavedRun } from './types.ts';
+
+export const METRIC_HEADINGS = ['Metric', 'Base', 'Head', 'Change', '99% interval', 'Verdict'];
+
+const TONES: Record<MetricResult['verdict'], Tone> = {
+  ok: 'good',
+  regressed: 'bad',
+  'over budget': 'bad',
+  undecided: 'warn',
+};
+const AGAINST = { base: 'against the base', saved: 'against the saved sizes', nothing: 'with no base' };
+
+export function writeBenchmarkReport(
+  folder: string,
+  report: BenchmarkReport,
+  saved: SavedRun[] = [],
+): ReportFiles {
+  const passes = report.pages.flatMap(({ name, results }) =>
+    results
+      .filter(({ verdict }) => verdict === 'ok')
+      .map(({ metric }) => ({ name: `${LABELS[metric]} of ${name}` })),
+  );
+  const cases = [...report.findings.map((finding) => findingCase(finding, { blocks: true })), ...passes];
+  const junit = junitXml([{ name: 'benchmark', cases, durationMs: report.durationMs }]);
+  return writeReport(folder, { html: benchmarkHtml(report, saved), junit, data: report });
+}
+
+export function benchmarkSummary({ pages, findings, comparedWith }: BenchmarkReport): string {
+  const outcome = findings.length > 0 ? plural(findings.length, 'finding') : 'no findings';
+  return `${plural(pages.length, 'page')} measured ${AGAINST[comparedWith]}: ${outcome}`;
+}
+
+/** The results worth a row: not the kinds of file that neither side has. */
+export function shownResults({ results }: PageResult): MetricResult[] {
+  return results.filter(({ metric, head, base }) => isTiming(metric) || head.median > 0 || base?.median);
+}
+
+/** The cells under `METRIC_HEADINGS`, but for the verdict. The interval is the change's, or else the head's. */
+export function metricCells({ metric, head, base, change }: MetricResult): string[] {
+  const interval =
+    change?.interval.map((end) => formatChange(metric, end)) ??
+    head.interval.map((end) => formatMetric(metric, end));
+  return [
+    LABELS[metric],
+    base ? formatMetric(metric, base.median) : '',
+    formatMetric(metric, head.median),
+    change ? formatChange(metric, change.estimate) : '',
+    isTiming(metric) ? interval.join(' to ') : '',
+  ];
+}
+
+/** The saved medians of one page, as plots over time. */
+export function trendPlots(runs: SavedRun[], name: string): Html[] {
+  return (['bytes', 'lcp', 'tbt', 'inp'] as const).flatMap((metric) => {
+    const points = runs.flatMap(({ savedAt, pages }) => {
+      const value = pages.find((page) => page.name === name)?.metrics[metric];
+      return value === undefined ? [] : [{ label: savedAt.slice(0, 10), value }];
+    });
+    return points.length > 1
+      ? [linePlot(`${LABELS[metric]} of ${name}, saved runs`, points, formatOf(metric))]
+      : [];
+  });
+}
+
+function formatOf(metric: Metric) {
+  return (value: number) => formatMetric(metric, value);
+}
+
+function benchmarkHtml(report: BenchmarkReport, saved: SavedRun[]): string {
+  const problems = report.findings.map(({ message }) => html`<li>${message}</li>`);
+  return htmlPage('Benchmark report', [
+    html`<p>${report.passed ? badge('passed', 'good') : badge('failed', 'bad')} ${benchmarkSummary(report)}.</p>
+<p class="quiet">${report.url}, in ${formatDuration(report.durationMs)}.</p>`,
+    report.notes.map((note) => html`<p>${note}</p>`),
+    problems.length > 0 && html`<div class="card"><ul>${problems}</ul></div>`,
+    report.pages.map((page) => pageSection(page, saved)),
+  ]);
+}
+
+function pageSection(page: PageResult, saved: SavedRun[]): Html {
+  const { name, results, grew, samples } = page;
+  const rows = shownResults(page).map((result) => [
+    ...metricCells(result).map((cell) => cell.replaceAll(' ', '\u00a0')),
+    badge(result.verdict, TONES[result.verdict]),
+  ]);
+  const plots = results
+    .filter(({ metric, head }) => isTiming(metric) && head.interval[1] > 0)
+    .map(({ metric, head, base }) => {
+      const sides = Object.entries(base ? { base, head } : { head });
+      const series = sides.map(([label, side]) => ({ label, values: side.samples, middle: side.median }));
+      return dotPlot(`${LABELS[metric]}: each sample, and the median`, series, formatOf(metric));
+    });
+  const growth = grew.map(({ resource, before, after }) => [
+    html`<code>${resource}</code>`,
+    before === 0 ? 'new' : formatMetric('bytes', before),
+    formatMetric('bytes', after),
+    formatChange('bytes', after - before),
+  ]);
+  return html`<h2>${name} <span class="quiet">(${plural(samples, 'sample')})</span></h2>
+${table(`Metrics of ${name}`, METRIC_HEADINGS, rows)}
+${growth.length > 0 && table(`What grew on ${name}`, ['Resource that grew', 'Base', 'Head', 'Change'], growth)}
+<div class="card columns">${plots}${trendPlots(saved, name)}</div>`;
+}

@@ -1,0 +1,64 @@
+import type { Severity } from '@gstack/core';
+import { identityOf, isHashRoute } from './addresses.ts';
+import { type Content, readContent } from './probes/content.ts';
+import type { Run } from './run.ts';
+import { Session } from './session.ts';
+
+const NOWHERE = 'gstack-no-such-page';
+
+interface View {
+  text: string;
+  markup: string;
+}
+
+/** A router answers 200 to anything. A route is dead when it shows what a made-up address shows. */
+export class Fallbacks {
+  private readonly run: Run;
+  private readonly views = new Map<string, Promise<View | undefined>>();
+
+  constructor(run: Run) {
+    this.run = run;
+  }
+
+  /** How sure it is that the session's page is only the fallback. */
+  async judge(session: Session, content: Content): Promise<Severity | undefined> {
+    const { hash, pathname, search, origin } = new URL(session.url);
+    const isHash = isHashRoute(hash);
+    const home = isHash ? origin + pathname + search : new URL('.', this.run.site.url).href;
+    const isHome = identityOf(origin + pathname) === home && !isHash;
+    if (isHome || content.asksPassword || /\/(home|all|index)\/?$|404/.test(session.url)) return undefined;
+
+    const fallback = await this.viewAt(home + (isHash ? `${hash.split('/')[0]}/` : '') + NOWHERE);
+    if (!fallback) return undefined;
+    const view = await viewOf(session);
+    if (view.text !== fallback.text) return undefined;
+    const start = await this.viewAt(home);
+    if (start && start.text !== view.text)
+      return view.text.length < Math.max(300, start.text.length) ? 'high' : 'medium';
+    // A filter on an empty list changes no text, but it does mark itself as chosen.
+    return view.markup === fallback.markup ? 'medium' : undefined;
+  }
+
+  private viewAt(url: string): Promise<View | undefined> {
+    const view =
+      this.views.get(url) ??
+      Session.with(this.run, { url }, async (session) => {
+        const failure = await session.open();
+        const wasSentAway = url.endsWith(NOWHERE) && session.tab.page.url() !== url;
+        return failure || session.tab.status() >= 400 || wasSentAway ? undefined : viewOf(session);
+      });
+    this.views.set(url, view);
+    return view;
+  }
+}
+
+// A "not found" page often repeats the address.
+async function viewOf({ tab, url }: Session): Promise<View> {
+  const { hash, pathname } = new URL(url);
+  const route = hash.replace(/^#!?/, '') || pathname;
+  const { text } = await tab.ask(readContent);
+  return {
+    text: route === '/' ? text : text.replaceAll(route, ''),
+    markup: await tab.ask(() => document.body?.innerHTML ?? ''),
+  };
+}

@@ -1,0 +1,63 @@
+export interface Link {
+  url: string;
+  name: string;
+  selector: string;
+  /** It asks for a download, or for a method other than GET. */
+  kind: 'page' | 'file' | 'write';
+  /** Shown in the site's header or navigation. */
+  inMenu: boolean;
+}
+
+/** The links to this origin that are not among those known. Hidden ones too: a closed menu holds them. */
+export function readLinks(known: string[]): Link[] {
+  const { all, nameOf, selectorOf, isShown } = window.gstackDom;
+  const seen = new Set(known);
+  return all('a[href], area[href]').flatMap((link): Link[] => {
+    const href = link.getAttribute('href')?.trim() ?? '';
+    // Such a link is a button, and is pressed like one.
+    if (/^(#!?)?$/.test(href) || !URL.canParse(href, document.baseURI)) return [];
+    if (href.startsWith('#') && link.matches('[role=button], [role=tab], [onclick], [aria-controls]'))
+      return [];
+    const { href: url, origin, protocol } = new URL(href, document.baseURI);
+    if (origin !== location.origin || protocol === 'blob:' || seen.has(url)) return [];
+    seen.add(url);
+    const writes = link.matches('[data-method], [data-turbo-method], [hx-post], [hx-delete]');
+    return [
+      {
+        url,
+        name: nameOf(link),
+        selector: selectorOf(link),
+        kind: writes ? 'write' : link.hasAttribute('download') ? 'file' : 'page',
+        inMenu: link.closest('nav, header') !== null && isShown(link),
+      },
+    ];
+  });
+}
+
+/** Every name that a `#fragment` can point to. */
+export function readAnchors(): string[] {
+  const names = window.gstackDom
+    .all('[id], a[name]')
+    .flatMap((each) => [each.getAttribute('id'), each.getAttribute('name')]);
+  // GitHub's Markdown adds this prefix, and a script makes up for it.
+  return names.flatMap((name) => (name ? [name, name.replace(/^user-content-/, '')] : []));
+}
+
+/** Keeps what would open in a new window in this one, where it can be watched and fenced in. */
+export function stayInOneWindow(): void {
+  const retarget = (event: Event) => {
+    for (const each of event.composedPath()) {
+      if (each instanceof Element && each.getAttribute('target') === '_blank')
+        each.setAttribute('target', '_self');
+    }
+  };
+  addEventListener('click', retarget, true);
+  addEventListener('submit', retarget, true);
+  const { open } = window;
+  // An empty window, since the caller may go on to use it. It is closed from outside.
+  window.open = (url) => {
+    if (url && new URL(url, location.href).origin === location.origin) return open(url, '_self') && open();
+    return open();
+  };
+  window.print = () => {};
+}
