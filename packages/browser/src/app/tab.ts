@@ -8,6 +8,9 @@ export const DESKTOP = { width: 1280, height: 800 };
 export const LOAD_MS = 30_000;
 
 const NETWORK_MS = 5000;
+const WORLD = 'gstack';
+const REPLACED =
+  /context was destroyed|Cannot find (default execution )?context|navigated|No frame|Promise was collected|Not attached/i;
 const STREAMS = new Set(['eventsource', 'media', 'websocket', 'ping']);
 
 // Requests that a site keeps open, such as long polls, are waited for only once.
@@ -16,10 +19,14 @@ const heldOpen = new WeakMap<Site, Set<string>>();
 /** The page keeps its main thread for itself. */
 export class Unresponsive extends Error {}
 
+/** Our own code failed on this page's document. */
+export class ProbeFailure extends Error {}
+
 /** One visitor: a page with its own cookies, storage and cache. */
 export class Tab {
   readonly page: Page;
   readonly devtools: CDPSession;
+  readonly frameId: string;
   /** The answer that gave the page its present document. */
   response: Response | undefined;
   private readonly inFlight = new Set<Request>();
@@ -34,12 +41,15 @@ export class Tab {
     });
     await context.addInitScript(trackTimers);
     const page = await context.newPage();
-    return new Tab(site, page, await context.newCDPSession(page));
+    const devtools = await context.newCDPSession(page);
+    const { frameTree } = await devtools.send('Page.getFrameTree');
+    return new Tab(site, page, devtools, frameTree.frame.id);
   }
 
-  private constructor(site: Site, page: Page, devtools: CDPSession) {
+  private constructor(site: Site, page: Page, devtools: CDPSession, frameId: string) {
     this.page = page;
     this.devtools = devtools;
+    this.frameId = frameId;
     this.heldOpen = heldOpen.get(site) ?? new Set();
     heldOpen.set(site, this.heldOpen);
     page.on('request', (request) => {
@@ -79,15 +89,48 @@ export class Tab {
     return this.response?.status() ?? 0;
   }
 
-  /** Runs a function in the page; again, if the page was replaced meanwhile. */
-  async ask<T, A = undefined>(probe: (argument: A) => T | Promise<T>, argument?: A): Promise<T> {
+  /** Runs a function on the page's document, in a world of its own where the page has patched nothing. */
+  ask<T, A = undefined>(probe: (argument: A) => T | Promise<T>, argument?: A): Promise<T> {
+    return this.evaluate(`(${probe})(${JSON.stringify(argument) ?? ''})`, 'own');
+  }
+
+  /** Runs a function among the page's own scripts. */
+  askPage<T, A = undefined>(probe: (argument: A) => T | Promise<T>, argument?: A): Promise<T> {
+    return this.evaluate(`(${probe})(${JSON.stringify(argument) ?? ''})`, 'page');
+  }
+
+  /** Tries again when the page was replaced meanwhile. */
+  async evaluate<T>(expression: string, world: 'own' | 'page'): Promise<T> {
     for (let attempt = 1; ; attempt++) {
       try {
-        return await inTime(this.page.evaluate(probe as (argument: unknown) => T, argument));
+        return await inTime(this.evaluateOnce(expression, world));
       } catch (error) {
-        if (attempt === 5 || !/context was destroyed|navigat/i.test(messageOf(error))) throw error;
+        if (attempt === 8 || !REPLACED.test(messageOf(error))) throw error;
+        await sleep(20 * attempt);
       }
     }
+  }
+
+  private async evaluateOnce(expression: string, world: 'own' | 'page') {
+    const own =
+      world === 'own' &&
+      (await this.devtools.send('Page.createIsolatedWorld', { frameId: this.frameId, worldName: WORLD }));
+    const { result, exceptionDetails } = await this.devtools.send('Runtime.evaluate', {
+      expression,
+      contextId: own ? own.executionContextId : undefined,
+      awaitPromise: true,
+      returnByValue: true,
+    });
+    if (exceptionDetails)
+      throw new ProbeFailure(exceptionDetails.exception?.description ?? exceptionDetails.text);
+    return result.value;
+  }
+
+  /** Runs a function in every document, in the world where `ask` runs. */
+  async install(helpers: () => void): Promise<void> {
+    await this.devtools.send('Page.enable');
+    const script = { source: `(${helpers})()`, worldName: WORLD, runImmediately: true };
+    await this.devtools.send('Page.addScriptToEvaluateOnNewDocument', script);
   }
 
   /** Waits until nothing loads and nothing changes. False when a request is still open after the wait. */
@@ -111,7 +154,7 @@ export class Tab {
   /** Brings forward what the page has put off for up to half a minute, and what that puts off in turn. */
   async hurry(): Promise<boolean> {
     let rounds = 0;
-    while (rounds < 3 && (await this.ask((ms) => window.gstackTimers?.hurry(ms), 30_000))) {
+    while (rounds < 3 && (await this.askPage((ms) => window.gstackTimers?.hurry(ms), 30_000))) {
       rounds++;
       if (!(await this.settle(0))) break;
     }

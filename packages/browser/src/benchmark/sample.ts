@@ -35,7 +35,7 @@ export function samplePage(site: Site, url: string): Promise<Sample> {
     if (tab.status() >= 400) throw new BadSample('bad-status', `answers ${tab.status()}`);
     await tab.settle();
     const end = Date.now() + TAIL_MS;
-    const isPending = () => tab.ask((ms) => window.gstackTimers?.dueWithin(ms), end - Date.now());
+    const isPending = () => tab.askPage((ms) => window.gstackTimers?.dueWithin(ms), end - Date.now());
     while (Date.now() < end && (await isPending())) await tab.settle();
     await tab.settle();
 
@@ -52,7 +52,7 @@ export function samplePage(site: Site, url: string): Promise<Sample> {
 async function paintedVitals(tab: Tab) {
   const deadline = Date.now() + PAINT_MS;
   for (;;) {
-    const vitals = (await tab.ask(() => window.gstackVitals)) ?? {};
+    const vitals = (await tab.askPage(() => window.gstackVitals)) ?? {};
     if (vitals.ttfb !== undefined && vitals.fcp !== undefined && vitals.lcp !== undefined) return vitals;
     if (Date.now() > deadline) {
       // A canvas, or text that fades in, is painted without being anyone's largest paint.

@@ -24,7 +24,7 @@ export async function readPage(site: Site, url: string): Promise<Reading> {
   const tab = await Tab.open(site);
   try {
     const listener = new Listener(site.url);
-    await Promise.all([listener.listenTo(tab), tab.page.addInitScript(installDom)]);
+    await Promise.all([listener.listenTo(tab), tab.install(installDom)]);
     const failure = await tab.load(url);
     if (failure) return down(`does not load (${failure})`);
     if (tab.status() >= 400) return down(`answers ${tab.status()}`);

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { packageFile } from '@gstack/core';
 import type Axe from 'axe-core';
-import { inTime, type Tab } from '../app/tab.ts';
+import type { Tab } from '../app/tab.ts';
 import type { Observation } from './types.ts';
 
 /** Past this many elements, comparing colours takes longer than all else on the page. */
@@ -13,9 +13,7 @@ let source: string | undefined;
 /** WCAG A and AA violations. None is high: few real sites have none, and they should not block by default. */
 export async function findViolations(tab: Tab): Promise<{ found: Observation[]; contrast: boolean }> {
   source ??= readFileSync(createRequire(packageFile('package.json')).resolve('axe-core/axe.min.js'), 'utf8');
-  // Shadowing `define` keeps it out of a page's own module loader.
-  const expression = `window.axe || (function (define, module) {${source}\n})(); 0`;
-  await inTime(tab.devtools.send('Runtime.evaluate', { expression }));
+  await tab.evaluate(`${source}\n;0`, 'own');
   return tab.ask(runAxe, CONTRAST_ELEMENTS);
 }
 

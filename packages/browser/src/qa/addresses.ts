@@ -31,7 +31,8 @@ export function isFile(address: string): boolean {
 
 export function anchorOf(address: string): string | undefined {
   const { hash } = new URL(address);
-  if (isHashRoute(hash) || /^(#top|#:~:.*)?$/i.test(hash)) return undefined;
+  // Lines of a listing, and settings such as `#tab=2`, are read by a script.
+  if (isHashRoute(hash) || /^(#top|#L?\d+-L?\d+|.*=.*)?$/i.test(hash)) return undefined;
   try {
     return decodeURIComponent(hash.slice(1));
   } catch {

@@ -1,5 +1,5 @@
-import type { Severity } from '@gstack/core';
 import { identityOf, isHashRoute } from './addresses.ts';
+import type { DeadEnd } from './links.ts';
 import { type Content, readContent } from './probes/content.ts';
 import type { Run } from './run.ts';
 import { Session } from './session.ts';
@@ -16,12 +16,14 @@ export class Fallbacks {
   private readonly run: Run;
   private readonly views = new Map<string, Promise<View | undefined>>();
 
+  private hasRoutes = false;
+
   constructor(run: Run) {
     this.run = run;
   }
 
-  /** How sure it is that the session's page is only the fallback. */
-  async judge(session: Session, content: Content): Promise<Severity | undefined> {
+  /** Says so when the session's page is only the fallback. */
+  async judge(session: Session, content: Content): Promise<DeadEnd | undefined> {
     const { hash, pathname, search, origin } = new URL(session.url);
     const isHash = isHashRoute(hash);
     const home = isHash ? origin + pathname + search : new URL('.', this.run.site.url).href;
@@ -31,12 +33,18 @@ export class Fallbacks {
     const fallback = await this.viewAt(home + (isHash ? `${hash.split('/')[0]}/` : '') + NOWHERE);
     if (!fallback) return undefined;
     const view = await viewOf(session);
+    this.hasRoutes ||= view.text !== fallback.text;
     if (view.text !== fallback.text) return undefined;
+
+    const dead = { rule: 'dead-route', outcome: 'shows what any unknown address shows' };
     const start = await this.viewAt(home);
-    if (start && start.text !== view.text)
-      return view.text.length < Math.max(300, start.text.length) ? 'high' : 'medium';
-    // A filter on an empty list changes no text, but it does mark itself as chosen.
-    return view.markup === fallback.markup ? 'medium' : undefined;
+    if (start && start.text !== view.text) {
+      return { ...dead, severity: view.text.length < Math.max(300, start.text.length) ? 'high' : 'medium' };
+    }
+    // It shows the first page. So does a filter on an empty list, but then no route of the app shows another.
+    return view.markup === fallback.markup
+      ? { ...dead, severity: 'medium', holds: () => this.hasRoutes }
+      : undefined;
   }
 
   private viewAt(url: string): Promise<View | undefined> {

@@ -10,12 +10,11 @@ export class Fence {
   private stopped: string[] = [];
 
   // Not Playwright's `route`: that turns the cache off and does not see where a redirect leads.
-  async surround({ page, devtools }: Tab, appUrl: string): Promise<void> {
+  async surround({ page, devtools, frameId: top }: Tab, appUrl: string): Promise<void> {
     await page.addInitScript(stayInOneWindow);
     page.on('popup', (popup) => popup.close().catch(() => {}));
-    const { frameTree } = await devtools.send('Page.getFrameTree');
     devtools.on('Fetch.requestPaused', ({ requestId, request, resourceType, frameId }) => {
-      const navigates = resourceType === 'Document' && frameId === frameTree.frame.id;
+      const navigates = resourceType === 'Document' && frameId === top;
       const stops = this.forbids(request, navigates, appUrl);
       if (stops) this.stopped.push(request.url);
       // "No content" leaves the page where it is.

@@ -8,6 +8,8 @@ import type { Observation } from './types.ts';
 export interface DeadEnd extends Pick<Observation, 'rule' | 'severity'> {
   outcome: string;
   picture?: Buffer;
+  /** Asked once the whole site has been seen. */
+  holds?(): boolean;
 }
 
 /** Which page links where. Whether a link is dead is known only once both of its ends have been seen. */
@@ -39,13 +41,13 @@ export class LinkMap {
       const target = identityOf(pageOf(link.url));
       const deadEnd = this.deadEnds.get(target);
       const fault = deadEnd ?? this.deadAnchor(link, target);
-      if (!fault) continue;
+      if (!fault || fault.holds?.() === false) continue;
       const { rule, severity, outcome } = fault;
       const path = pathOf(deadEnd ? target : link.url, from);
       const label = link.name ? `"${link.name}"` : link.selector;
       const message = `The link ${label} leads to ${path}, which ${outcome}.`;
       // A link in the site's frame to a place that no page has is one finding.
-      const key = !deadEnd && target === identityOf(from) ? new URL(link.url).hash : path;
+      const key = deadEnd ? path : new URL(link.url).hash;
       await this.run.findings.add(
         { rule, severity, message, key, selector: link.selector },
         {

@@ -110,7 +110,9 @@ export class Listener {
       return 'medium';
     if (!isCall) return 'high';
     if (status === 0 || (status >= 500 && status !== 501)) return 'high';
-    if (status === 404 && !this.sentForm) return 'high';
+    // Pages ask for optional files, such as a list of versions, and do without. One that cannot will throw.
+    const isNeeded = request.method() !== 'GET' || /\/api\/./.test(request.url());
+    if (status === 404 && isNeeded && !this.sentForm) return 'high';
     if ([404, 405, 501].includes(status)) return 'medium';
     // "Who am I?" answers 401 to a visitor, and a form's server answers 400 or 422 to bad values.
     if (this.sentForm || status === 401) return undefined;

@@ -1,6 +1,8 @@
-import { GstackError, isBlocking } from '@gstack/core';
+import { resolve } from 'node:path';
+import { GstackError, isBlocking, listFolder } from '@gstack/core';
 import type { Browser } from 'playwright';
 import { openSite, withApp, withBrowser } from '../app/open.ts';
+import type { AppSpec } from '../app/types.ts';
 import { markNew } from './compare.ts';
 import { crawl } from './crawl.ts';
 import { runFlows } from './flows.ts';
@@ -37,13 +39,21 @@ export function runQa(options: QaOptions): Promise<QaResult> {
 
 async function explore(browser: Browser, url: string, options: QaOptions) {
   const run = new Run(await openSite(browser, url, options.app), options);
-  const failures = await crawl(run, options.app.pages);
+  const failures = await crawl(run, options.app.pages ?? pagesWithoutIndex(options.app));
   if (run.reached === 0) {
     throw new GstackError('input', `No page of ${url} could be reached. ${failures.join(' ')}`.trim(), {
       fix: 'Check the address and that the app runs, name its pages, or give it a login.',
     });
   }
   return { run, flows: await runFlows(run) };
+}
+
+/** A folder with no index page is entered by each of its pages. */
+function pagesWithoutIndex(app: AppSpec): string[] {
+  const names = app.static ? listFolder(resolve(app.folder, app.static)) : [];
+  return names.includes('index.html')
+    ? []
+    : names.filter((name) => name.endsWith('.html')).map(encodeURIComponent);
 }
 
 /** The base is built only when something would block. Gives a note when it could not be. */

@@ -28,7 +28,7 @@ export class Session {
     const session = new Session(run, await Tab.open(site), url);
     try {
       await Promise.all([
-        session.tab.page.addInitScript(installDom),
+        session.tab.install(installDom),
         session.listener.listenTo(session.tab),
         fenced && session.fence.surround(session.tab, site.url),
       ]);

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { Unresponsive } from '../app/tab.ts';
+import { ProbeFailure, Unresponsive } from '../app/tab.ts';
 import { pathOf, sameOrigin } from '../app/urls.ts';
 import { anchorOf, identityOf, isFile, pageOf } from './addresses.ts';
 import { looksLikeWrite, reasonToAvoid } from './caution.ts';
@@ -50,12 +50,14 @@ export class Visit implements Discoveries {
     try {
       if (!(await this.arrive())) return;
       await this.readLinks();
-      this.count();
       if (this.isOurs()) await inspect(session);
+      this.count();
       await this.readLinks();
       await this.tryFragments();
       if (this.isOurs() && session.run.acts) await new Explorer(session, this).explore();
     } catch (error) {
+      if (error instanceof ProbeFailure)
+        return void this.miss(`looking at it failed (${error.message.split('\n')[0]})`);
       if (!(error instanceof Unresponsive) && !/crashed/.test(String(error))) throw error;
       const message = `${session.path} stops responding.`;
       await session.report([{ rule: 'unresponsive', severity: 'high', message, key: session.path }]);
@@ -115,9 +117,8 @@ export class Visit implements Discoveries {
     if (identityOf(landed) !== identityOf(pageOf(entry.url)))
       return this.follow(landed, content.asksPassword);
 
-    const severity = entry.via === 'link' && (await this.crawl.fallbacks.judge(session, content));
-    if (severity)
-      return this.fail({ rule: 'dead-route', severity, outcome: 'shows what any unknown address shows' });
+    const deadRoute = entry.via === 'link' && (await this.crawl.fallbacks.judge(session, content));
+    if (deadRoute) return this.fail(deadRoute);
     if (content.hollow && this.isOurs()) {
       const message = `${session.path} shows the site's frame, but no content.`;
       await session.report([{ rule: 'blank-page', severity: 'medium', message, key: session.path }]);

@@ -81,6 +81,9 @@ export function readControls(): Control[] {
     groups.set(box, [...(groups.get(box) ?? []), field]);
   }
 
+  // A link that is dressed as a button is followed like any other.
+  const isLink = (element: Element) =>
+    element.matches('a[href]:not([href^="#"], [href^="javascript:"], [href=""])');
   const taken = new Set<Element | undefined>([...groups.values()].flat());
   const forms = [...groups].map(([box, fields]): Control => {
     const [first = box, last = box] = [fields[0], fields.at(-1)];
@@ -103,7 +106,7 @@ export function readControls(): Control[] {
   return [
     ...forms,
     ...pressed
-      .filter((each) => !taken.has(each))
+      .filter((each) => !taken.has(each) && !isLink(each))
       .slice(0, 300)
       .map((each) => describe(each, each)),
   ];
@@ -141,8 +144,7 @@ export function prepareField({
   } else if (
     field.matches('[type^=date], [type=time], [type=month], [type=week], [type=range], [type=color]')
   ) {
-    // React puts a setter of its own on the element, and ignores values that went through it.
-    Reflect.set(HTMLInputElement.prototype, 'value', value, field);
+    (field as HTMLInputElement).value = value;
   } else {
     (field as HTMLInputElement).select?.();
     return field.matches(':focus') ? 'type' : 'gone';

@@ -46,7 +46,11 @@ export function findClippedText(): Observation[] {
     const isFloating = /absolute|fixed/.test(style.position) || style.transform !== 'none';
     if (style.overflow === 'visible') return isFloating ? undefined : clipOf(box.parentElement);
     const isMeant =
-      style.textOverflow === 'ellipsis' || style.webkitLineClamp !== 'none' || style.maskImage !== 'none';
+      style.textOverflow === 'ellipsis' ||
+      style.webkitLineClamp !== 'none' ||
+      style.maskImage !== 'none' ||
+      style.clipPath !== 'none' ||
+      style.clip !== 'auto';
     const x = /hidden|clip/.test(style.overflowX) && box.scrollWidth > box.clientWidth + 2;
     const y = /hidden|clip/.test(style.overflowY) && box.scrollHeight > box.clientHeight + 2;
     return !isMeant && (x || y) && isShown(box) ? { box, x, y } : undefined;
