@@ -1,9 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { Sandbox } from '../support/sandbox.js';
-import { links, page } from './pages.js';
+import { button, links, page, script } from './pages.js';
 
-const script = (code) => `<script>${code}</script>`;
-const button = (name, code) => `<button onclick="${code}">${name}</button>`;
 const form = (code, fields = '<label>Email <input type="email" required></label>') =>
   `<form onsubmit="event.preventDefault(); ${code}">${fields}<button>Send</button></form>`;
 

@@ -17,3 +17,11 @@ export function padding(bytes) {
 export function blockFor(ms) {
   return `for (const end = performance.now() + ${ms}; performance.now() < end; );`;
 }
+
+export function script(code) {
+  return `<script>${code}</script>`;
+}
+
+export function button(name, code = '') {
+  return `<button onclick="${code}">${name}</button>`;
+}

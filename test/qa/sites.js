@@ -39,3 +39,9 @@ export function flow(...steps) {
   const body = steps.map((step) => `  await ${step};\n`).join('');
   return `import { expect, test } from 'playwright/test';\n\ntest('flow', async ({ page }) => {\n${body}});\n`;
 }
+
+/** Runs a command with `--json` and gives its exit code and document as one object. */
+export async function json(folder, ...args) {
+  const result = await folder.gstackAsync(...args, '--json');
+  return { code: result.code, ...result.json() };
+}

@@ -48,7 +48,11 @@ export async function withBrowser<T>(use: (browser: Browser) => Promise<T>): Pro
   for (let attempt = 1; ; attempt++) {
     const browser = await launchBrowser();
     try {
-      const result = await use(browser);
+      // Some calls to a browser that has died are never answered.
+      const died = new Promise<never>((_, reject) =>
+        browser.on('disconnected', () => reject(new Error('It closed.'))),
+      );
+      const result = await Promise.race([use(browser), died]);
       if (browser.isConnected()) return result;
       throw new Error('Its results cannot be trusted.');
     } catch (cause) {

@@ -169,7 +169,7 @@ export class Tab {
 /** Playwright waits for ever on a page that is in an endless loop. */
 export function inTime<T>(work: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Unresponsive('The page stopped responding.')), LOAD_MS);
+    const timer = setTimeout(() => reject(new Unresponsive('The page stopped responding.')), LOAD_MS).unref();
     work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }

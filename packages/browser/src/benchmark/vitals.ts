@@ -33,8 +33,24 @@ function watch(vitals: typeof WebVitals, inpKey: string): void {
   const keepWorst = ({ value }: { value: number }) =>
     sessionStorage.setItem(inpKey, String(Math.max(value, Number(sessionStorage.getItem(inpKey)))));
   vitals.onINP(keepWorst, { reportAllChanges: true, durationThreshold: 16 });
+
   // From the start of loading, not from the first paint: a script that holds that paint back blocks too.
+  const tasks: PerformanceEntry[] = [];
+  // The browser does not report the task that we start in, which may go on to run the page's inline scripts.
+  const first = { start: performance.now(), end: 0 };
+  const addUp = () => {
+    const reported = tasks.filter(({ startTime, duration }) => startTime + duration / 2 < first.end);
+    const unreported = reported.reduce((left, { duration }) => left - duration, first.end - first.start);
+    const durations = [unreported, ...tasks.map(({ duration }) => duration)];
+    values.tbt = durations.reduce((sum, duration) => sum + Math.max(0, duration - 50), 0);
+  };
+  const endFirst = () => {
+    first.end = performance.now();
+    addUp();
+  };
+  void scheduler.postTask(endFirst, { priority: 'user-blocking' });
   new PerformanceObserver((list) => {
-    for (const { duration } of list.getEntries()) values.tbt = (values.tbt ?? 0) + Math.max(0, duration - 50);
+    tasks.push(...list.getEntries());
+    addUp();
   }).observe({ type: 'longtask', buffered: true });
 }

@@ -1,28 +1,20 @@
 import { bySeverity } from '@gstack/core';
-import type { Browser } from 'playwright';
-import { openSite, withApp } from '../app/open.ts';
-import type { AppSpec } from '../app/types.ts';
+import { openSite, withBrowser } from '../app/open.ts';
 import { crawl } from './crawl.ts';
 import { runFlows } from './flows.ts';
 import { Run } from './run.ts';
 import type { QaFinding, QaOptions } from './types.ts';
 
 /** Looks for the findings in the base, on the pages where they were seen, and marks those that are new. */
-export function markNew(
-  findings: QaFinding[],
-  browser: Browser,
-  app: AppSpec,
-  options: QaOptions,
-): Promise<void> {
+export function markNew(findings: QaFinding[], url: string, options: QaOptions): Promise<void> {
   const pages = [...new Set(findings.flatMap((finding) => finding.pages))];
   const targets = new Set(findings.flatMap(({ target }) => target ?? []));
   const triggers = new Set(findings.map(({ trigger }) => trigger));
   const usesAxe = findings.some(({ rule }) => rule.startsWith('axe/'));
 
-  return withApp(app, options.progress, async (url) => {
-    const base = new Run(await openSite(browser, url, app), {
+  return withBrowser(async (browser) => {
+    const base = new Run(await openSite(browser, url, options.app), {
       ...options,
-      app,
       shard: undefined,
       maxPages: pages.length + targets.size,
       maxDepth: 1,

@@ -1,6 +1,6 @@
 import { identityOf, isHashRoute } from './addresses.ts';
 import type { DeadEnd } from './links.ts';
-import { type Content, readContent } from './probes/content.ts';
+import type { Content } from './probes/content.ts';
 import type { Run } from './run.ts';
 import { Session } from './session.ts';
 
@@ -8,6 +8,8 @@ const NOWHERE = 'gstack-no-such-page';
 
 interface View {
   text: string;
+  /** Two months of a calendar may read alike, but they link to different places. */
+  links: string;
   markup: string;
 }
 
@@ -33,13 +35,20 @@ export class Fallbacks {
     const fallback = await this.viewAt(home + (isHash ? `${hash.split('/')[0]}/` : '') + NOWHERE);
     if (!fallback) return undefined;
     const view = await viewOf(session);
-    this.hasRoutes ||= view.text !== fallback.text;
-    if (view.text !== fallback.text) return undefined;
+    // A "not found" page often repeats the address.
+    const route = hash.replace(/^#!?/, '') || pathname;
+    const wording = ({ text, links }: View) =>
+      (text + links).replace(new RegExp(`[\\w/]*/${NOWHERE}`, 'g'), '').replaceAll(route, '');
+    const isAlike = wording(view) === wording(fallback);
+    this.hasRoutes ||= !isAlike;
+    if (!isAlike) return undefined;
 
     const dead = { rule: 'dead-route', outcome: 'shows what any unknown address shows' };
     const start = await this.viewAt(home);
     if (start && start.text !== view.text) {
-      return { ...dead, severity: view.text.length < Math.max(300, start.text.length) ? 'high' : 'medium' };
+      const isRouted = await session.tab.ask(() => document.scripts.length > 0);
+      const isBrief = view.text.length < Math.max(300, start.text.length);
+      return { ...dead, severity: isRouted && isBrief ? 'high' : 'medium' };
     }
     // It shows the first page. So does a filter on an empty list, but then no route of the app shows another.
     return view.markup === fallback.markup
@@ -60,13 +69,10 @@ export class Fallbacks {
   }
 }
 
-// A "not found" page often repeats the address.
-async function viewOf({ tab, url }: Session): Promise<View> {
-  const { hash, pathname } = new URL(url);
-  const route = hash.replace(/^#!?/, '') || pathname;
-  const { text } = await tab.ask(readContent);
-  return {
-    text: route === '/' ? text : text.replaceAll(route, ''),
-    markup: await tab.ask(() => document.body?.innerHTML ?? ''),
-  };
+function viewOf({ tab }: Session): Promise<View> {
+  return tab.ask(() => ({
+    text: document.body?.textContent ?? '',
+    links: [...document.links].map((link) => link.getAttribute('href')).join(' '),
+    markup: document.body?.innerHTML ?? '',
+  }));
 }

@@ -9,32 +9,30 @@ import { runFlows } from './flows.ts';
 import { Run } from './run.ts';
 import type { QaFinding, QaOptions, QaResult } from './types.ts';
 
-export function runQa(options: QaOptions): Promise<QaResult> {
+export async function runQa(options: QaOptions): Promise<QaResult> {
   const started = Date.now();
-  return withBrowser(async (browser) => {
-    const { run, flows } = await withApp(options.app, options.progress, (url) =>
-      explore(browser, url, options),
-    );
-    const { failOn } = run.options;
-    const findings = run.findings.list();
-    const severe = findings.filter((finding) => isBlocking(finding, { severity: failOn, confidence: 0 }));
-    const notes = await compareWithBase(severe, browser, options);
-    for (const finding of severe) finding.blocking = finding.new !== false;
-    const report = {
-      passed: !findings.some(({ blocking }) => blocking),
-      url: run.site.url,
-      failOn,
-      readOnly: !run.acts,
-      findings,
-      pages: run.pages.sort(),
-      actions: run.actions,
-      flows,
-      notReached: run.notReached(),
-      notes,
-      durationMs: Date.now() - started,
-    };
-    return { report, screenshots: run.findings.screenshots };
-  });
+  const { run, flows } = await withApp(options.app, options.progress, (url) =>
+    withBrowser((browser) => explore(browser, url, options)),
+  );
+  const { failOn } = run.options;
+  const findings = run.findings.list();
+  const severe = findings.filter((finding) => isBlocking(finding, { severity: failOn, confidence: 0 }));
+  const notes = await compareWithBase(severe, options);
+  for (const finding of severe) finding.blocking = finding.new !== false;
+  const report = {
+    passed: !findings.some(({ blocking }) => blocking),
+    url: run.site.url,
+    failOn,
+    readOnly: !run.acts,
+    findings,
+    pages: run.pages.sort(),
+    actions: run.actions,
+    flows,
+    notReached: run.notReached(),
+    notes,
+    durationMs: Date.now() - started,
+  };
+  return { report, screenshots: run.findings.screenshots };
 }
 
 async function explore(browser: Browser, url: string, options: QaOptions) {
@@ -57,12 +55,14 @@ function pagesWithoutIndex(app: AppSpec): string[] {
 }
 
 /** The base is built only when something would block. Gives a note when it could not be. */
-async function compareWithBase(severe: QaFinding[], browser: Browser, options: QaOptions): Promise<string[]> {
+async function compareWithBase(severe: QaFinding[], options: QaOptions): Promise<string[]> {
   // A flow that the change adds fails in the base too, and that is no excuse.
   const excusable = severe.filter(({ rule }) => rule !== 'flow');
   if (!options.base || excusable.length === 0) return [];
   try {
-    await options.base((app) => markNew(excusable, browser, app, options));
+    await options.base((app) =>
+      withApp(app, options.progress, (url) => markNew(excusable, url, { ...options, app })),
+    );
     return [];
   } catch (error) {
     if (!(error instanceof GstackError)) throw error;

@@ -118,7 +118,8 @@ export class Visit implements Discoveries {
       return this.follow(landed, content.asksPassword);
 
     const deadRoute = entry.via === 'link' && (await this.crawl.fallbacks.judge(session, content));
-    if (deadRoute) return this.fail(deadRoute);
+    if (deadRoute) await this.fail(deadRoute);
+    if (deadRoute && deadRoute.severity === 'high') return false;
     if (content.hollow && this.isOurs()) {
       const message = `${session.path} shows the site's frame, but no content.`;
       await session.report([{ rule: 'blank-page', severity: 'medium', message, key: session.path }]);
