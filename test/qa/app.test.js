@@ -47,7 +47,7 @@ test.each([
   ['has no such folder', ['dist'], /no folder at .*dist/],
   ['has no such state', ['.', '--state', 'admin'], /no saved state/],
   ['has no such flow', ['.', '--login', 'admin'], /no saved flow called "admin"/],
-  ['is not named', [], /Name a URL or a folder/],
+  ['is not named', [], /Found no web app here/],
   ['is given twice', ['.', '--start', 'true'], /not both/],
 ])('cannot decide, and says why, when the app %s', async (_name, args, message) => {
   const result = await machine().gstackAsync('qa', ...args);

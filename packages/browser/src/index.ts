@@ -1,10 +1,9 @@
-export { privateFolder, type ReportFiles } from './app/output.ts';
+export { type ReportFiles, reportsFolder } from './app/output.ts';
 export { flowFile, stateFile } from './app/saved-files.ts';
 export type { AppSpec, BaseApp } from './app/types.ts';
-export { parseUrl } from './app/urls.ts';
+export { parseUrl, pathOf } from './app/urls.ts';
 export { runBenchmark } from './benchmark/benchmark.ts';
 export { describeGrowth } from './benchmark/judge.ts';
-export { METRICS, type Metrics, parseBudget } from './benchmark/metrics.ts';
 export {
   benchmarkSummary,
   METRIC_HEADINGS,
@@ -13,7 +12,7 @@ export {
   trendPlots,
   writeBenchmarkReport,
 } from './benchmark/output.ts';
-export { parseSavedRuns, readSavedRuns, SAVED_RUNS, saveRun } from './benchmark/saved.ts';
+export { readSavedRuns, SAVED_RUNS, saveRun } from './benchmark/saved.ts';
 export type { BenchmarkOptions, BenchmarkReport, PageResult, SavedRun } from './benchmark/types.ts';
 export { takeBaseline } from './canary/baseline.ts';
 export { readBaseline, saveBaseline } from './canary/store.ts';

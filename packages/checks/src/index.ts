@@ -6,3 +6,5 @@ export * from './scan/examples.ts';
 export * from './scan/result.ts';
 export * from './scan/rules.ts';
 export * from './select.ts';
+export { type App, appIn, baseOf } from './web/apps.ts';
+export { Workspaces } from './workspace/workspaces.ts';

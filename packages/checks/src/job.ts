@@ -1,8 +1,15 @@
 import type { Check, Context, FileChange, Finding, Suppression } from '@gstack/core';
 import type { Workspace, Workspaces } from './workspace/workspaces.ts';
 
+export interface WebOptions {
+  /** In CI, the part of the site that QA inspects, numbered from 1. */
+  shard?: { index: number; count: number };
+  /** QA and benchmark write their reports in a folder below this one, named after the check. */
+  reportFolder?: string;
+}
+
 /** What a kind of check is given. */
-export interface Job<C extends Check = Check> {
+export interface Job<C extends Check = Check> extends WebOptions {
   check: C;
   context: Context;
   /** A folder that holds exactly the subject. A check that only reads blobs need not ask for it. */

@@ -17,11 +17,11 @@ import {
   UNFORMATTED,
 } from '@gstack/core';
 import { applyFixes } from './apply-fixes.ts';
-import type { Job, JobResult, Kind } from './job.ts';
+import type { Job, JobResult, Kind, WebOptions } from './job.ts';
 import { kindOf } from './kinds/index.ts';
 import type { Workspace, Workspaces } from './workspace/workspaces.ts';
 
-export interface RunOptions {
+export interface RunOptions extends WebOptions {
   /** Run even what has a fresh record. */
   force?: boolean;
   onStart?(check: Check): void;
@@ -64,7 +64,9 @@ export async function runOne(
     if (!kind) throw new GstackError('usage', 'gstack cannot run this kind of check by itself');
     const timeoutMs = check.timeout ?? DEFAULT_TIMEOUT_MS;
     const job = { check, context, workspace, workspaces, timeoutMs, force: options.force ?? false, mayFix };
-    let result = await runJob(await kind.load(), job);
+    // A record speaks for the whole check, and only CI keeps none.
+    const shard = context.repo.ci ? options.shard : undefined;
+    let result = await runJob(await kind.load(), { ...job, shard, reportFolder: options.reportFolder });
     // A fixer that fails may have edited some files first, and a failure opens nothing.
     if (used && (result.passed || !kind.fixer)) refuseMovedContent(context, check, used, result);
     if (used && result.fixed?.length) {

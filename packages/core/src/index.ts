@@ -46,6 +46,7 @@ export * from './ledger/survey.ts';
 export * from './ledger/trust.ts';
 export * from './ledger/write.ts';
 export * from './limits.ts';
+export * from './page-metrics.ts';
 export * from './paths.ts';
 export * from './policy/checks.ts';
 export * from './policy/fields.ts';

@@ -12,3 +12,4 @@ export const LOCAL_LEDGER_FOLDER = '.gstack/ledger/local';
 /** Ignored: snapshot objects, tickets and other state of one worktree. */
 export const CACHE_FOLDER = '.gstack/cache';
 export const RECORD_SUFFIX = '.intoto.jsonl';
+export const FLOWS_FOLDER = '.gstack/flows';

@@ -15,15 +15,16 @@ import {
 import type { AppSpec, Server } from './types.ts';
 
 const READY_MS = 60_000;
-const BUILD_MS = 15 * 60_000;
+const BUILD_MS = 10 * 60_000;
 // What a proxy or a framework answers while the app behind it starts. Our poll is not the page's verdict.
 const WARMING_UP = new Set([502, 503, 504]);
 
 export async function build(line: string, app: AppSpec): Promise<void> {
-  const options = { cwd: app.folder, env: environmentOf(app), timeoutMs: BUILD_MS };
+  const { folder: cwd, buildMs: timeoutMs = BUILD_MS } = app;
+  const options = { cwd, env: environmentOf(app), timeoutMs };
   const { exitCode, timedOut, output } = await runProcess(shellLine(line), options);
   if (exitCode === 0) return;
-  const ending = timedOut ? `ran for over ${formatDuration(BUILD_MS)}` : `exited with ${exitCode}`;
+  const ending = timedOut ? `ran for over ${formatDuration(timeoutMs)}` : `exited with ${exitCode}`;
   throw failure(`The build \`${line}\` ${ending}.`, output, `Make this pass: ${line}`);
 }
 

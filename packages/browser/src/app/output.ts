@@ -1,12 +1,10 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { listFolder, writeAtomic } from '@gstack/core';
+import { GSTACK_FOLDER, ignoredFolder, listFolder, writeAtomic } from '@gstack/core';
 
-/** A folder under `.gstack/` that git ignores, whether or not the project has run `init`. */
-export function privateFolder(root: string, name: string): string {
-  const folder = join(root, '.gstack', name);
-  writeAtomic(join(folder, '.gitignore'), '*\n');
-  return folder;
+/** Where reports go unless told otherwise. Git ignores it, whether or not the project has run `init`. */
+export function reportsFolder(root: string): string {
+  return ignoredFolder(join(root, GSTACK_FOLDER, 'reports'));
 }
 
 export interface ReportFiles {

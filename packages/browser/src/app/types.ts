@@ -18,6 +18,8 @@ export interface AppSpec {
   state?: string;
   /** How long `start` may take to answer. */
   readyMs?: number;
+  /** How long `build` may take. */
+  buildMs?: number;
   env?: NodeJS.ProcessEnv;
 }
 

@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
-import { GstackError } from '@gstack/core';
+import { GstackError, isTiming, type Metric, type Metrics } from '@gstack/core';
 import { openSite, type Site, withApp, withBrowser } from '../app/open.ts';
 import type { AppSpec } from '../app/types.ts';
 import { pageUrls, pathOf } from '../app/urls.ts';
 import { FLOW_SUFFIX } from '../flow/replay.ts';
 import { type Measured, measure, type Subject } from './measure.ts';
-import { isTiming, LABELS, type Metric, type Metrics } from './metrics.ts';
+import { LABELS } from './metrics.ts';
 import { sampleFlow, samplePage } from './sample.ts';
 import type { BenchmarkOptions, BenchmarkReport, PageResult } from './types.ts';
 
@@ -39,7 +39,10 @@ async function withBase(url: string, options: BenchmarkOptions) {
       throw new GstackError(error.code, `In the base: ${error.message}`, { fix: error.fix, cause: error });
     }
     const report = await compare(url, undefined, options);
-    return { ...report, notes: ['The base has no app to compare with.', ...report.notes] };
+    return {
+      ...report,
+      notes: [`The base has no app to compare with. ${error.message.split('\n')[0]}`, ...report.notes],
+    };
   }
 }
 

@@ -1,14 +1,5 @@
-import { type Finding, listSome } from '@gstack/core';
-import {
-  allowance,
-  DEFAULT_THRESHOLDS,
-  formatChange,
-  formatMetric,
-  isTiming,
-  LABELS,
-  METRICS,
-  type Metric,
-} from './metrics.ts';
+import { type Finding, isTiming, listSome, METRICS, type Metric } from '@gstack/core';
+import { allowance, DEFAULT_THRESHOLDS, formatChange, formatMetric, LABELS } from './metrics.ts';
 import { type Call, callBudget, callDifference, centreOf, median } from './statistics.ts';
 import type { BenchmarkOptions, MetricResult, PageResult, Resources, Sample, Spread } from './types.ts';
 

@@ -1,4 +1,5 @@
 import {
+  type BadgeTone,
   badge,
   dotPlot,
   findingCase,
@@ -6,19 +7,20 @@ import {
   type Html,
   html,
   htmlPage,
+  isTiming,
   junitXml,
   linePlot,
+  type Metric,
   plural,
-  type Tone,
   table,
 } from '@gstack/core';
 import { type ReportFiles, writeReport } from '../app/output.ts';
-import { formatChange, formatMetric, isTiming, LABELS, type Metric } from './metrics.ts';
+import { formatChange, formatMetric, LABELS } from './metrics.ts';
 import type { BenchmarkReport, MetricResult, PageResult, SavedRun } from './types.ts';
 
 export const METRIC_HEADINGS = ['Metric', 'Base', 'Head', 'Change', '99% interval', 'Verdict'];
 
-const TONES: Record<MetricResult['verdict'], Tone> = {
+const TONES: Record<MetricResult['verdict'], BadgeTone> = {
   ok: 'good',
   regressed: 'bad',
   'over budget': 'bad',

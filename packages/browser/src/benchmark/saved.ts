@@ -8,10 +8,7 @@ const KEPT = 200;
 /** The runs that `--save` has kept, oldest first. */
 export function readSavedRuns(root: string): SavedRun[] {
   const text = readText(join(root, SAVED_RUNS));
-  return text === undefined ? [] : parseSavedRuns(text);
-}
-
-export function parseSavedRuns(text: string): SavedRun[] {
+  if (text === undefined) return [];
   const isRun = (run: SavedRun) =>
     run.savedAt && run.pages.every((page) => page.name && page.metrics && page.resources);
   try {

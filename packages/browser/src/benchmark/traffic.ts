@@ -1,6 +1,6 @@
+import type { Metric, Metrics } from '@gstack/core';
 import type { CDPSession } from 'playwright';
 import { pathOf, sameOrigin, withoutHashes } from '../app/urls.ts';
-import type { Metric, Metrics } from './metrics.ts';
 import type { Resources, Sample } from './types.ts';
 
 const BY_TYPE: Record<string, Metric> = {

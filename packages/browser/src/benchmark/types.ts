@@ -1,6 +1,6 @@
-import type { Finding } from '@gstack/core';
+import type { Finding, Metric, Metrics } from '@gstack/core';
 import type { AppSpec, BaseApp, Progress } from '../app/types.ts';
-import type { Metric, Metrics, Thresholds } from './metrics.ts';
+import type { Thresholds } from './metrics.ts';
 import type { Interval } from './statistics.ts';
 
 export interface BenchmarkOptions {

@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { packageFile } from '@gstack/core';
+import { type Metrics, packageFile, type Timing } from '@gstack/core';
 import type * as WebVitals from 'web-vitals';
-import type { Metrics, Timing } from './metrics.ts';
 
 declare global {
   var gstackVitals: Metrics;

@@ -1,12 +1,11 @@
 import { join } from 'node:path';
-import { GstackError, readText, writeAtomic } from '@gstack/core';
-import { privateFolder } from '../app/output.ts';
+import { GSTACK_FOLDER, GstackError, ignoredFolder, readText, writeAtomic } from '@gstack/core';
 import type { CanaryBaseline } from './types.ts';
 
 function fileFor(root: string, url: string): string {
   const { host, pathname } = new URL(url);
   return join(
-    privateFolder(root, 'canary'),
+    ignoredFolder(join(root, GSTACK_FOLDER, 'canary')),
     `${(host + pathname).replace(/\/$/, '').replace(/[^\w.-]+/g, '_')}.json`,
   );
 }

@@ -16,6 +16,9 @@ const KINDS: { [K in Runnable]: Entry<K> } = {
   script: { load: () => import('./script.ts') },
   'lint-staged': { load: () => import('./lint-staged.ts'), fixer: true },
   scan: { load: () => import('./scan.ts') },
+  // Both build into the same folder, and neither should share the processor.
+  qa: { load: () => import('./qa.ts'), alone: true },
+  benchmark: { load: () => import('./benchmark.ts'), alone: true },
 };
 
 /** Undefined for a kind that takes a model or a person. */

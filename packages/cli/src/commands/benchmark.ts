@@ -1,15 +1,12 @@
 import {
   flowFile,
-  METRICS,
-  type Metrics,
-  parseBudget,
   readSavedRuns,
   runBenchmark,
   SAVED_RUNS,
   saveRun,
   writeBenchmarkReport,
 } from '@gstack/browser';
-import { Git, suggest } from '@gstack/core';
+import { findRepo, METRICS, type Metrics, parseBudget, parsePercent, readHead, suggest } from '@gstack/core';
 import { type Command, InvalidArgumentError } from 'commander';
 import { describe } from '../help.ts';
 import { benchmarkText } from '../output/benchmark.ts';
@@ -33,15 +30,13 @@ export function define(command: Command): void {
     'gstack benchmark dist --against ../main/dist',
     'gstack benchmark http://localhost:3000 --budget lcp=2.5s,scriptBytes=300kb',
   );
-  const percent = (_name: string, text: string) =>
-    /^\d+(\.\d+)?%?$/.test(text) ? Number.parseFloat(text) : undefined;
   addAppOptions(command)
     .option('--flow <name>', 'a saved flow to measure INP over')
     .option('--budget <metric=limit>', 'absolute limits, with commas between', pairs(METRICS, parseBudget))
     .option(
       '--threshold <kind=percent>',
       'the growth that is allowed (default: bytes=10,requests=20,timing=10)',
-      pairs(['bytes', 'requests', 'timing'], percent),
+      pairs(['bytes', 'requests', 'timing'], (_name, text) => parsePercent(text)),
     )
     .option('--time <duration>', 'how long to sample a page that is still undecided (default: 20s)', duration)
     .option('--save', `keep the result in ${SAVED_RUNS}, as the baseline and for the trend`)
@@ -66,25 +61,25 @@ function pairs<Name extends string>(
 }
 
 async function benchmark(given: string | undefined, flags: Flags): Promise<void> {
-  const { root, app, base } = await targetOf(given, flags);
+  const { root, checks, ...apps } = await targetOf(given, flags, { findsBase: true });
+  const check = checks.find((each) => each.kind === 'benchmark');
+  const flow = flags.flow
+    ? flowFile(root, flags.flow, process.cwd())
+    : check?.flow && flowFile(root, check.flow);
   let saved = readSavedRuns(root);
-  const flow = flags.flow && flowFile(root, flags.flow, process.cwd());
   const result = await runBenchmark({
-    app,
-    base,
+    ...apps,
+    app: { ...apps.app, pages: flags.pages ?? check?.pages ?? apps.app.pages },
     saved,
     flow,
-    budgets: flags.budget,
-    thresholds: flags.threshold,
-    timeMs: flags.time,
+    budgets: { ...check?.budgets, ...flags.budget },
+    thresholds: { ...check?.thresholds, ...flags.threshold },
+    timeMs: flags.time ?? check?.time,
     progress,
   });
   if (flags.save && result.findings.every(({ rule }) => /^(regression|budget)\//.test(rule))) {
-    saved = saveRun(
-      root,
-      result,
-      new Git(root).attempt(['rev-parse', '-q', '--verify', 'HEAD']).stdout.toString().trim() || undefined,
-    );
+    const repo = findRepo();
+    saved = saveRun(root, result, repo && readHead(repo).commit);
     note(`Saved in ${SAVED_RUNS}.`);
   } else if (flags.save) note('Not saved: a page could not be measured.');
   const files = writeBenchmarkReport(reportFolder(root, flags.out, 'benchmark'), result, saved);

@@ -13,7 +13,7 @@ import { describe } from '../help.ts';
 import { alertLine, canaryText } from '../output/canary.ts';
 import { note, report } from '../output/terminal.ts';
 import { addLoginOptions, duration, type LoginFlags } from '../web/options.ts';
-import { loginOf, progress } from '../web/target.ts';
+import { loginOf, progress, surroundings } from '../web/target.ts';
 
 interface Flags extends LoginFlags {
   baseline?: boolean;
@@ -40,10 +40,13 @@ export function define(command: Command): void {
 }
 
 async function canary(given: string, flags: Flags): Promise<void> {
-  const root = process.cwd();
-  const target = { url: parseUrl(given), ...loginOf(root, flags), progress };
+  const { root, policy } = await surroundings();
+  const url = parseUrl(given);
+  const target = { url, ...loginOf(root, flags), progress };
+  // Not the policy's login: it is for a test account, and this is a live site.
+  const pages = flags.pages ?? (policy?.app?.login || policy?.app?.state ? undefined : policy?.app?.pages);
   if (flags.baseline) {
-    const baseline = await takeBaseline(target);
+    const baseline = await takeBaseline({ ...target, pages });
     if (baseline.pages.every(({ loadMs }) => loadMs === undefined)) {
       const reasons = baseline.pages.map(({ path, problems }) => `${path} ${problems[0]?.message}.`);
       throw new GstackError(
@@ -70,6 +73,7 @@ async function canary(given: string, flags: Flags): Promise<void> {
   );
   const result = await watchCanary({
     ...target,
+    pages: flags.pages ?? (baseline ? undefined : pages),
     baseline,
     durationMs: flags.duration,
     intervalMs: flags.interval,

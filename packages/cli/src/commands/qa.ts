@@ -58,25 +58,22 @@ function shard(text: string): Flags['shard'] {
 }
 
 async function qa(given: string | undefined, flags: Flags): Promise<void> {
-  const { root, app, base } = await targetOf(given, flags);
-  const { failOn, maxPages, maxDepth, time: timeMs, workers, act, avoid, skip: skipRules, shard } = flags;
-  const flows =
-    flags.flows === false
-      ? []
-      : (flags.flows?.map((name) => flowFile(root, name, process.cwd())) ?? listFlows(root));
+  const { root, app, base, checks } = await targetOf(given, flags);
+  const check = checks.find((each) => each.kind === 'qa');
+  const flows = flags.flows === false ? [] : flags.flows?.map((name) => flowFile(root, name, process.cwd()));
   const result = await runQa({
     app,
     base,
-    flows,
-    failOn,
-    maxPages,
-    maxDepth,
-    timeMs,
-    workers,
-    act,
-    avoid,
-    skipRules,
-    shard,
+    flows: flows ?? check?.flows?.map((name) => flowFile(root, name)) ?? listFlows(root),
+    failOn: flags.failOn ?? check?.fail?.severity,
+    maxPages: flags.maxPages ?? check?.maxPages,
+    maxDepth: flags.maxDepth ?? check?.maxDepth,
+    timeMs: flags.time ?? check?.time,
+    workers: flags.workers ?? check?.workers,
+    act: flags.act ?? check?.act,
+    avoid: [...(flags.avoid ?? []), ...(check?.avoid ?? [])],
+    skipRules: flags.skip ?? check?.skip,
+    shard: flags.shard,
     progress,
   });
   const files = writeQaReport(reportFolder(root, flags.out, 'qa'), result);

@@ -1,5 +1,6 @@
 import { parseDuration } from '@gstack/core';
 import { type Command, InvalidArgumentError } from 'commander';
+import { BASE_OPTION, JSON_OPTION } from '../project.ts';
 
 export interface LoginFlags {
   pages?: string[];
@@ -23,7 +24,7 @@ export function addLoginOptions(command: Command): Command {
     .option('--pages <paths>', 'paths of the pages to open, with commas between', commaList)
     .option('--login <flow>', 'a saved flow that logs in')
     .option('--state <name or file>', 'cookies and storage saved by `browse state save`')
-    .option('--json', 'print one JSON document');
+    .option(...JSON_OPTION);
 }
 
 export function addAppOptions(command: Command): Command {
@@ -34,6 +35,8 @@ export function addAppOptions(command: Command): Command {
     .option('--mount <path>', 'serve the folder under this path, such as /docs')
     .option('--ready <duration>', 'how long --start may take to answer (default: 60s)', duration)
     .option('--against <url or folder>', 'the app to compare with')
+    .option(...BASE_OPTION)
+    .option('--no-base', 'compare with nothing')
     .option('--out <folder>', 'where the HTML, JUnit and JSON reports go (default: under .gstack/reports)');
   return addLoginOptions(command);
 }

@@ -32,6 +32,8 @@ export function altersChecks(repo: Repo, policy: Policy, content: Content, files
   if (files.some(({ path }) => isConfiguration(path))) return true;
   const commands = policy.checks.flatMap((check) => {
     if (check.kind === 'script') return [check.script];
+    if (check.kind === 'qa' || check.kind === 'benchmark')
+      return [policy.app?.build ?? '', policy.app?.start ?? ''];
     return check.kind === 'run' ? [check.run] : [];
   });
   const rootScripts = scriptsOf(manifestFrom(content.topFile('package.json')));

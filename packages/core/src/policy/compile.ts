@@ -3,6 +3,7 @@ import type * as z from 'zod';
 import { isObject } from '../digest.ts';
 import { GstackError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
+import { FLOWS_FOLDER } from '../paths.ts';
 import { builtInRoles, definitionOf } from './checks.ts';
 import { describePredicate } from './predicate-check.ts';
 import { parseWithProblems } from './problems.ts';
@@ -56,7 +57,7 @@ function withoutAnchorKeys(data: unknown): unknown {
 
 function assemble({ version: _version, trunk, stages, gates, ...rest }: WrittenPolicy): Policy {
   const checks = Object.entries(stages ?? {}).flatMap(([stage, members]) =>
-    Object.entries(members ?? {}).map(([id, written]) => toCheck(id, stage, written)),
+    Object.entries(members ?? {}).map(([id, written]) => toCheck(id, stage, written, rest.app)),
   );
   const declared = GATES.filter((name) => gates?.[name] !== undefined);
   return {
@@ -72,7 +73,12 @@ function assemble({ version: _version, trunk, stages, gates, ...rest }: WrittenP
   };
 }
 
-function toCheck(id: string, stage: string, written: z.output<typeof checkSchema>): Check {
+function toCheck(
+  id: string,
+  stage: string,
+  written: z.output<typeof checkSchema>,
+  app: Policy['app'],
+): Check {
   const kind =
     'uses' in written ? written.uses : (['run', 'script', 'role'] as const).find((key) => key in written);
   const check = { ...written, kind, id, stage, definition: definitionOf(id, written) } as Check;
@@ -82,6 +88,10 @@ function toCheck(id: string, stage: string, written: z.output<typeof checkSchema
   if (check.kind === 'script') {
     check.script = posix.normalize(check.script);
     check.paths &&= [...check.paths, check.script];
+  }
+  if (check.kind === 'qa' || check.kind === 'benchmark') {
+    check.definition = definitionOf(id, { ...written, app });
+    check.paths &&= [...check.paths, `${FLOWS_FOLDER}/**`];
   }
   return check;
 }

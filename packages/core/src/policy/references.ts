@@ -65,7 +65,21 @@ export function referenceProblems(data: unknown, roles: string[]): Problem[] {
       }
     }
   }
-  return [...problems, ...nameProblems(checks), ...pathProblems(data, checks), ...cycleProblems(checks)];
+  return [
+    ...problems,
+    ...nameProblems(checks),
+    ...pathProblems(data, checks),
+    ...cycleProblems(checks),
+    ...appProblems(data, checks),
+  ];
+}
+
+function appProblems(data: unknown, checks: WrittenCheck[]): Problem[] {
+  const { app } = fieldsOf(data);
+  if (app !== undefined && !('url' in fieldsOf(app))) return [];
+  const message = 'needs an app that it can serve itself: give "app" a "start" command or a "static" folder.';
+  const opensApp = ({ body }: WrittenCheck) => body.uses === 'qa' || body.uses === 'benchmark';
+  return checks.filter(opensApp).map(({ path }) => ({ path: [...path, 'uses'], message }));
 }
 
 function nameProblems(checks: WrittenCheck[]): Problem[] {

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { DEFAULT_THRESHOLD, SEVERITIES } from '../finding.ts';
 import { REVIEW_KINDS } from '../ledger/record.ts';
 import { duration, list, text } from './fields.ts';
+import { appSchema, benchmarkKeys, qaKeys } from './web.ts';
 
 const common = {
   paths: list('The files that the check depends on. Default: all.').optional(),
@@ -46,6 +47,8 @@ const builtIn = z.discriminatedUnion('uses', [
       .describe('How many people besides the author must approve. Default: 0.'),
     ...common,
   }),
+  z.strictObject({ ...qaKeys, ...common }),
+  z.strictObject({ ...benchmarkKeys, ...common }),
 ]);
 
 const reporting = {
@@ -107,6 +110,7 @@ export const policySchema = z.strictObject({
     })
     .optional()
     .describe('How roles are installed as skills.'),
+  app: appSchema.optional(),
   stages: z
     .record(z.string(), z.record(z.string(), checkSchema).nullable())
     .nullable()

@@ -1,13 +1,18 @@
 import type { Severity } from '../finding.ts';
-import { type Content, Html, html } from './html.ts';
+import { Html, type HtmlContent, html } from './html.ts';
 import { REPORT_STYLES } from './styles.ts';
 
-export type Tone = 'good' | 'bad' | 'warn' | 'plain';
+export type BadgeTone = 'good' | 'bad' | 'warn' | 'plain';
 
-const SEVERITY_TONES: Record<Severity, Tone> = { critical: 'bad', high: 'bad', medium: 'warn', low: 'plain' };
+const SEVERITY_TONES: Record<Severity, BadgeTone> = {
+  critical: 'bad',
+  high: 'bad',
+  medium: 'warn',
+  low: 'plain',
+};
 
 /** A whole page that needs no other file, runs no script and loads nothing. */
-export function htmlPage(title: string, body: Content): string {
+export function htmlPage(title: string, body: HtmlContent): string {
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -23,7 +28,7 @@ export function htmlPage(title: string, body: Content): string {
 `.markup;
 }
 
-export function badge(text: string, tone: Tone = 'plain'): Html {
+export function badge(text: string, tone: BadgeTone = 'plain'): Html {
   return html`<span class="badge ${tone}">${text}</span>`;
 }
 
@@ -40,13 +45,13 @@ export function tiles(figures: Record<string, string | number>): Html {
 }
 
 /** Labelled facts. One without a value is left out. */
-export function facts(entries: Record<string, Content>): Html {
+export function facts(entries: Record<string, HtmlContent>): Html {
   const given = Object.entries(entries).filter(([, value]) => value !== undefined && value !== false);
   return html`<dl>${given.map(([label, value]) => html`<dt>${label}</dt><dd>${value}</dd>`)}</dl>`;
 }
 
 /** Scrolls inside its own box on a narrow screen, also by keyboard. */
-export function table(label: string, headings: string[], rows: Content[][]): Html {
+export function table(label: string, headings: string[], rows: HtmlContent[][]): Html {
   const head = headings.map((heading) => html`<th scope="col">${heading}</th>`);
   const body = rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`);
   return html`<div class="table" role="group" aria-label="${label}" tabindex="0">

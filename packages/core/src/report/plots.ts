@@ -1,4 +1,4 @@
-import { type Content, type Html, html } from './html.ts';
+import { type Html, type HtmlContent, html } from './html.ts';
 
 export interface PlotPoint {
   label: string;
@@ -59,7 +59,7 @@ export function linePlot(title: string, points: PlotPoint[], format: Format = St
   ]);
 }
 
-function figure(title: string, height: number, content: Content): Html {
+function figure(title: string, height: number, content: HtmlContent): Html {
   return html`<figure><figcaption>${title}</figcaption>
 <svg class="plot" role="img" aria-label="${title}" viewBox="0 0 ${WIDTH} ${height}">${content}</svg></figure>`;
 }
