@@ -77,7 +77,7 @@ test('a browser that dies is tried once more; twice is exit 2, never a finding',
       const pid = Number(sandbox.read('pid'));
       if (!killed.has(pid) && killed.size < deaths) {
         killed.add(pid);
-        process.kill(pid, 'SIGKILL');
+        process.kill(-pid, 'SIGKILL');
       }
       return page('Hello');
     },

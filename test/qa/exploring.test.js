@@ -67,7 +67,7 @@ test('never leaves the origin, and never logs out', async () => {
   const other = await serve({ '*': page('Elsewhere') });
   const site = await serve({
     '/': page(`${links(other.url, '/away', '/logout', '/admin/danger')}<a href="/bye">Sign out</a>
-      ${button('Go', `location = '${other.url}'`)} ${button('Pop', `open('${other.url}').focus()`)}
+      ${button('Go', `location = '${other.url}'`)} ${button('Pop', `window.open('${other.url}').focus()`)}
       <form action="${other.url}" method="post" target="_blank"><label>Name <input></label><button>Send</button></form>
       ${button('Log out', "fetch('/bye')")} ${button('Leave', 'leave()')} ${button('Works', "fetch('/pressed')")}
       ${script("const leave = () => fetch('/api/logout', { method: 'POST' }).then((r) => r.json())")}`),
@@ -109,7 +109,11 @@ test('only reads a site that is not on loopback, unless told that it may act', a
 
 test('shards cover the site between them, each page once', async () => {
   const paths = ['/a', '/b', '/c', '/d'];
-  const site = await serve({ '/': page(links(...paths, '/gone')), '/gone': status(404), '*': page('Text') });
+  const site = await serve({
+    '/': page(links(...paths, '/gone')),
+    '/gone': status(404),
+    '*': ({ url }) => page(`Text ${url.length}`),
+  });
   const shards = await Promise.all(
     ['1/2', '2/2'].map((shard) => json(machine(), 'qa', site.url, '--shard', shard, ...QUICK)),
   );

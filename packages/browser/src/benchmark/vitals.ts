@@ -33,23 +33,16 @@ function watch(vitals: typeof WebVitals, inpKey: string): void {
     sessionStorage.setItem(inpKey, String(Math.max(value, Number(sessionStorage.getItem(inpKey)))));
   vitals.onINP(keepWorst, { reportAllChanges: true, durationThreshold: 16 });
 
-  // From the start of loading, not from the first paint: a script that holds that paint back blocks too.
-  const tasks: PerformanceEntry[] = [];
-  // The browser does not report the task that we start in, which may go on to run the page's inline scripts.
-  const first = { start: performance.now(), end: 0 };
-  const addUp = () => {
-    const reported = tasks.filter(({ startTime, duration }) => startTime + duration / 2 < first.end);
-    const unreported = reported.reduce((left, { duration }) => left - duration, first.end - first.start);
-    const durations = [unreported, ...tasks.map(({ duration }) => duration)];
-    values.tbt = durations.reduce((sum, duration) => sum + Math.max(0, duration - 50), 0);
+  // Chromium often leaves out long tasks that come before the first paint, so a beat that they hold up times them.
+  const BEAT_MS = 5;
+  let last = performance.now();
+  // Taken now: a page may bring a `scheduler` of its own.
+  const post = scheduler.postTask.bind(scheduler);
+  const beat = () => {
+    const now = performance.now();
+    values.tbt = (values.tbt ?? 0) + Math.max(0, now - last - BEAT_MS / 2 - 50);
+    last = now;
+    void post(beat, { priority: 'user-blocking', delay: BEAT_MS });
   };
-  const endFirst = () => {
-    first.end = performance.now();
-    addUp();
-  };
-  void scheduler.postTask(endFirst, { priority: 'user-blocking' });
-  new PerformanceObserver((list) => {
-    tasks.push(...list.getEntries());
-    addUp();
-  }).observe({ type: 'longtask', buffered: true });
+  beat();
 }

@@ -19,8 +19,8 @@ export function readContent(): Content {
   const things = all(
     'img, svg, canvas, video, audio, iframe, embed, object, input, button, textarea, select',
   );
-  const hasShadow = (root: Element) => [...root.querySelectorAll('*')].some((each) => each.shadowRoot);
-  const isEmpty = (root: Element, words: string) =>
+  const hasShadow = (root: ParentNode) => [...root.querySelectorAll('*')].some((each) => each.shadowRoot);
+  const isEmpty = (root: ParentNode, words: string) =>
     !words && !things.some((each) => root.contains(each) && isShown(each)) && !hasShadow(root);
   const hasBackdrop = () => all('*').some((each) => getComputedStyle(each).backgroundImage.includes('url('));
   const forwards = document.querySelector('meta[http-equiv=refresh i], frameset') !== null;
@@ -36,7 +36,7 @@ export function readContent(): Content {
   const said = mayBeError ? lines.find((line) => SAYS_ERROR.test(line.trim())) : undefined;
 
   return {
-    blank: !forwards && isEmpty(document.documentElement, text) && !hasBackdrop(),
+    blank: !forwards && isEmpty(document, text) && !hasBackdrop(),
     hollow: (main !== undefined && isEmpty(main, mainText)) || /^loading\W*$/i.test(mainText),
     error: overlay ? 'a build error' : said?.trim().replace(/\s+/g, ' ').slice(0, 100),
     asksPassword: all('input[type=password]').some(isShown),
