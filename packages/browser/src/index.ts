@@ -6,9 +6,7 @@ export { runBenchmark } from './benchmark/benchmark.ts';
 export { describeGrowth } from './benchmark/judge.ts';
 export {
   benchmarkSummary,
-  METRIC_HEADINGS,
-  metricCells,
-  shownResults,
+  metricTable,
   trendPlots,
   writeBenchmarkReport,
 } from './benchmark/output.ts';

@@ -18,7 +18,7 @@ import { type ReportFiles, writeReport } from '../app/output.ts';
 import { formatChange, formatMetric, LABELS } from './metrics.ts';
 import type { BenchmarkReport, MetricResult, PageResult, SavedRun } from './types.ts';
 
-export const METRIC_HEADINGS = ['Metric', 'Base', 'Head', 'Change', '99% interval', 'Verdict'];
+const HEADINGS = ['Metric', 'Base', 'Head', 'Change', '99% interval'];
 
 const TONES: Record<MetricResult['verdict'], BadgeTone> = {
   ok: 'good',
@@ -48,13 +48,21 @@ export function benchmarkSummary({ pages, findings, comparedWith }: BenchmarkRep
   return `${plural(pages.length, 'page')} measured ${AGAINST[comparedWith]}: ${outcome}`;
 }
 
-/** The results worth a row: not the kinds of file that neither side has. */
-export function shownResults({ results }: PageResult): MetricResult[] {
-  return results.filter(({ metric, head, base }) => isTiming(metric) || head.median > 0 || base?.median);
+/** A row for each metric, but for the kinds of file that neither side has, and only the columns that are filled. */
+export function metricTable({ results }: PageResult) {
+  const shown = results.filter(
+    ({ metric, head, base }) => isTiming(metric) || head.median > 0 || base?.median,
+  );
+  const all = shown.map(cellsOf);
+  const filled = (cells: string[]) => cells.filter((_, at) => all.some((each) => each[at]));
+  return {
+    headings: filled(HEADINGS),
+    rows: shown.map((result) => ({ cells: filled(cellsOf(result)), verdict: result.verdict })),
+  };
 }
 
-/** The cells under `METRIC_HEADINGS`, but for the verdict. The interval is the change's, or else the head's. */
-export function metricCells({ metric, head, base, change }: MetricResult): string[] {
+// The interval is that of the change, or with no base that of the head.
+function cellsOf({ metric, head, base, change }: MetricResult): string[] {
   const interval =
     change?.interval.map((end) => formatChange(metric, end)) ??
     head.interval.map((end) => formatMetric(metric, end));
@@ -97,16 +105,18 @@ function benchmarkHtml(report: BenchmarkReport, saved: SavedRun[]): string {
 
 function pageSection(page: PageResult, saved: SavedRun[]): Html {
   const { name, results, grew, samples } = page;
-  const rows = shownResults(page).map((result) => [
-    ...metricCells(result).map((cell) => cell.replaceAll(' ', '\u00a0')),
-    badge(result.verdict, TONES[result.verdict]),
+  const { headings, rows } = metricTable(page);
+  // The verdict comes first, so that a phone shows it without scrolling.
+  const cells = rows.map(({ cells, verdict }) => [
+    badge(verdict, TONES[verdict]),
+    ...cells.map((cell) => cell.replaceAll(' ', '\u00a0')),
   ]);
   const plots = results
     .filter(({ metric, head }) => isTiming(metric) && head.interval[1] > 0)
     .map(({ metric, head, base }) => {
       const sides = Object.entries(base ? { base, head } : { head });
       const series = sides.map(([label, side]) => ({ label, values: side.samples, middle: side.median }));
-      return dotPlot(`${LABELS[metric]}: each sample, and the median`, series, formatOf(metric));
+      return dotPlot(`${LABELS[metric]}: samples and median`, series, formatOf(metric));
     });
   const growth = grew.map(({ resource, before, after }) => [
     html`<code>${resource}</code>`,
@@ -115,7 +125,7 @@ function pageSection(page: PageResult, saved: SavedRun[]): Html {
     formatChange('bytes', after - before),
   ]);
   return html`<h2>${name} <span class="quiet">(${plural(samples, 'sample')})</span></h2>
-${table(`Metrics of ${name}`, METRIC_HEADINGS, rows)}
+${table(`Metrics of ${name}`, ['Verdict', ...headings], cells)}
 ${growth.length > 0 && table(`What grew on ${name}`, ['Resource that grew', 'Base', 'Head', 'Change'], growth)}
 <div class="card columns">${plots}${trendPlots(saved, name)}</div>`;
 }

@@ -2,10 +2,8 @@ import {
   type BenchmarkReport,
   benchmarkSummary,
   describeGrowth,
-  METRIC_HEADINGS,
-  metricCells,
+  metricTable,
   type PageResult,
-  shownResults,
 } from '@gstack/browser';
 import { formatDuration, listSome, plural, printable } from '@gstack/core';
 import { bold, dim, green, red, yellow } from './style.ts';
@@ -29,22 +27,16 @@ export function benchmarkText(report: BenchmarkReport, htmlFile: string): string
 }
 
 function pageLines(page: PageResult): string[] {
-  const results = shownResults(page);
-  const rows = results.map(metricCells);
-  const widths = METRIC_HEADINGS.map((heading, at) => {
-    const widest = Math.max(...rows.map((cells) => cells[at]?.length ?? 0));
-    return widest && Math.max(widest, heading.length);
-  });
-  const line = (cells: string[]) => {
-    const padded = widths.flatMap((width, at) =>
-      width ? (cells[at] ?? '')[at === 0 ? 'padEnd' : 'padStart'](width) : [],
-    );
-    return `  ${padded.join('  ')}`;
-  };
+  const { headings, rows } = metricTable(page);
+  const widths = headings.map((heading, at) =>
+    Math.max(heading.length, ...rows.map(({ cells }) => cells[at]?.length ?? 0)),
+  );
+  const line = (cells: string[]) =>
+    cells.map((cell, at) => `  ${cell[at === 0 ? 'padEnd' : 'padStart'](widths[at] ?? 0)}`).join('');
   return [
     `${bold(printable(page.name))} ${dim(`(medians of ${plural(page.samples, 'sample')})`)}`,
-    dim(line(METRIC_HEADINGS)),
-    ...results.map((result) => `${line(metricCells(result))}  ${PAINTS[result.verdict](result.verdict)}`),
+    dim(line(headings)),
+    ...rows.map(({ cells, verdict }) => `${line(cells)}  ${PAINTS[verdict](verdict)}`),
     ...(page.grew.length > 0 ? [printable(`  Grew: ${listSome(page.grew.map(describeGrowth), 5)}`)] : []),
   ];
 }
