@@ -52,6 +52,12 @@ const FAULTS = {
     'exception',
     'high',
   ],
+  listener: [
+    `<span id="plain">Restart</span>${script("plain.addEventListener('click', () => restart())")}`,
+    'exception',
+    'high',
+  ],
+  'to-hidden': [links('/hidden.html'), 'blank-page', 'high'],
   wipe: [button('Reset', 'document.body.replaceChildren()'), 'blank-page', 'high'],
   shadow: [
     `<div id="host"></div>${script(`host.attachShadow({ mode: 'open' }).innerHTML = '${button('In', 'inShadow()')}'`)}`,
@@ -76,6 +82,7 @@ describe('a site with one fault on each page', () => {
       ...Object.fromEntries(pages),
       'index.html': page(links(...pages.map(([file]) => `/${file}`))),
       'blank.html': page(''),
+      'hidden.html': page('Text', { head: '<style>body { display: none }</style>' }),
       'oops.html': page('<h1>Something went wrong</h1>'),
       'cart.html': page(
         `<p id="due">Cart</p>${script('if (localStorage.cart) due.append(": $" + localStorage.cart * 2)')}`,

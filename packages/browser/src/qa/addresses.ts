@@ -9,8 +9,7 @@ export function isHashRoute(hash: string): boolean {
 /** The page that an address leads to, spelled one way. */
 export function pageOf(address: string): string {
   const url = new URL(address);
-  // Docsify writes a place on a page as `#/guide?id=place`.
-  url.hash = isHashRoute(url.hash) ? url.hash.replace(/(\?id=|(?<=.)#).*/, '').replace(/^#!?\/$/, '') : '';
+  url.hash = isHashRoute(url.hash) ? url.hash.replace(/(?<=.)#.*/, '').replace(/^#!?\/$/, '') : '';
   for (const name of [...url.searchParams.keys()]) if (name.startsWith('utm_')) url.searchParams.delete(name);
   return url.href;
 }
@@ -30,9 +29,9 @@ export function isFile(address: string): boolean {
 }
 
 export function anchorOf(address: string): string | undefined {
-  const { hash } = new URL(address);
+  const hash = new URL(address).hash.replace(/^#!?\/[^#]*/, '');
   // Lines of a listing, and settings such as `#tab=2`, are read by a script.
-  if (isHashRoute(hash) || /^(#top|#L?\d+-L?\d+|.*=.*)?$/i.test(hash)) return undefined;
+  if (/^(#top|#L?\d+-L?\d+|.*=.*)?$/i.test(hash)) return undefined;
   try {
     return decodeURIComponent(hash.slice(1));
   } catch {

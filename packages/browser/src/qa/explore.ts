@@ -7,6 +7,7 @@ import { aftermath, shortenSteps } from './outcome.ts';
 import { showsHtml } from './page-state.ts';
 import { type Control, readControls, readMemory } from './probes/controls.ts';
 import type { Link } from './probes/links.ts';
+import { announceListeners } from './probes/listeners.ts';
 import type { Session } from './session.ts';
 
 const ACTIONS_PER_PAGE = 30;
@@ -110,6 +111,7 @@ export class Explorer {
   }
 
   private async newPlans(before: Action[]): Promise<Plan[]> {
+    await this.session.tab.askPage(announceListeners);
     const controls = (await this.session.tab.ask(readControls)).filter((each) => this.isWorthTrying(each));
     // What is disabled now may be enabled by the rest.
     const rank = ({ shared, disabled, fields }: Control) => Number(shared) * 2 + Number(disabled && !fields);

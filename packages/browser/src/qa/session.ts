@@ -5,6 +5,7 @@ import { Fence } from './fence.ts';
 import { Listener } from './listener.ts';
 import { findBrokenImages, findLeakedValues } from './probes/content.ts';
 import { finishAnimations, installDom, mark } from './probes/dom.ts';
+import { trackListeners } from './probes/listeners.ts';
 import type { Run } from './run.ts';
 import type { Observation, QaFinding } from './types.ts';
 
@@ -29,6 +30,7 @@ export class Session {
     try {
       await Promise.all([
         session.tab.install(installDom),
+        run.acts && session.tab.page.addInitScript(trackListeners),
         session.listener.listenTo(session.tab),
         fenced && session.fence.surround(session.tab, site.url),
       ]);

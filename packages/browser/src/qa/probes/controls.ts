@@ -30,7 +30,7 @@ export interface Control {
 }
 
 export function readControls(): Control[] {
-  const { all, isShown, selectorOf, kindOf, nameOf } = window.gstackDom;
+  const { all, isShown, selectorOf, kindOf, nameOf, listening } = window.gstackDom;
   const BUTTONS = 'button, [type=submit], [type=button], [type=image], [role=button]';
   const PRESSED = `${BUTTONS}, summary, [onclick], [role=tab], [role^=menuitem], [role=switch], [role=option], [aria-haspopup], [type=checkbox], [type=radio], a[href="#"], a[href="#!"], a[href^="javascript:"]`;
   const FIELDS = `:is(input, select, textarea):enabled:not([readonly], [type=hidden], [type=file], [type=reset], ${BUTTONS})`;
@@ -100,8 +100,13 @@ export function readControls(): Control[] {
   const points = (element: Element | null) =>
     element !== null && getComputedStyle(element).cursor === 'pointer';
   const looksPressable = (element: Element) =>
-    !element.closest(`a[href], label, ${PRESSED}`) && points(element) && !points(element.parentElement);
-  const others = all('body :is(div, span, li, img, a, th)').slice(0, 3000).filter(looksPressable);
+    !element.matches('label') && points(element) && !points(element.parentElement);
+  // A listener on a box that holds controls is there for their sake.
+  const listens = (element: Element) =>
+    listening.has(element) && element.childElementCount < 8 && !element.querySelector(`a, input, ${PRESSED}`);
+  const others = all('body :is(div, span, li, img, a, th, td, tr, label, p, i, svg, h2, h3)')
+    .filter((each, at) => listens(each) || (at < 3000 && looksPressable(each)))
+    .filter((each) => !each.closest(`a[href], ${PRESSED}`) && !each.parentElement?.closest('label'));
   const pressed = [...all<HTMLInputElement>(PRESSED).filter(isUsable), ...others.filter(isShown)];
   return [
     ...forms,

@@ -2,6 +2,8 @@
 // outside itself but the helpers that this one installs.
 
 export interface Dom {
+  /** Elements that have a click listener of their own. */
+  listening: WeakSet<EventTarget>;
   /** Matching elements, those in open shadow roots too. */
   all<E extends Element = HTMLElement>(selector: string): E[];
   /** Text nodes that hold more than space, shown or not. */
@@ -63,7 +65,11 @@ export function installDom(): void {
     return { cover };
   }
 
+  const listening = new WeakSet<EventTarget>();
+  addEventListener('gstack-listens', (event) => listening.add(event.composedPath()[0] ?? window), true);
+
   window.gstackDom = {
+    listening,
     all: <E extends Element>(selector: string) =>
       roots().flatMap((root) => [...root.querySelectorAll<E>(selector)]),
     textNodes: () =>

@@ -12,8 +12,11 @@ export interface Link {
 export function readLinks(known: string[]): Link[] {
   const { all, nameOf, selectorOf, isShown } = window.gstackDom;
   const seen = new Set(known);
+  // It writes a place on a page as `#/guide?id=place`, which anywhere else is a page of its own.
+  const isDocsify = document.querySelector('article.markdown-section') !== null;
   return all('a[href], area[href]').flatMap((link): Link[] => {
-    const href = link.getAttribute('href')?.trim() ?? '';
+    const written = link.getAttribute('href')?.trim() ?? '';
+    const href = isDocsify ? written.replace('?id=', '#') : written;
     // Such a link is a button, and is pressed like one.
     if (/^(#!?)?$/.test(href) || !URL.canParse(href, document.baseURI)) return [];
     if (href.startsWith('#') && link.matches('[role=button], [role=tab], [onclick], [aria-controls]'))
