@@ -89,6 +89,14 @@ test('the base is built by its own policy, on its own dependencies; the metrics 
   expect(repo.gate('merge').open).toBe(true);
 });
 
+test('a private checkout of a Next.js app gets copies of its packages, not links', () => {
+  const app = { build: 'test ! -L node_modules/next && test -f node_modules/next/index.js', static: 'site' };
+  const files = { 'package.json': {}, '.gitignore': 'node_modules', 'node_modules/next/index.js': '' };
+  const repo = project(machine(), { ...QA, app }, { ...files, 'site/index.html': page('Text') });
+  repo.write({ 'site/index.html': page('Edited') });
+  expect(repo.gstack('run', 'qa', '--rev', 'HEAD').code).toBe(0);
+});
+
 test('the change that adds the app has nothing to be compared with, and passes on its budgets', () => {
   const repo = project(machine(), { stages: null, gates: null });
   repo.commit({

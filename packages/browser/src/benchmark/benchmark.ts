@@ -41,7 +41,10 @@ async function withBase(url: string, options: BenchmarkOptions) {
     const report = await compare(url, undefined, options);
     return {
       ...report,
-      notes: [`The base has no app to compare with. ${error.message.split('\n')[0]}`, ...report.notes],
+      notes: [
+        `The base has no app to compare with. ${error.message.split(/ Its output:|\n/)[0]}`,
+        ...report.notes,
+      ],
     };
   }
 }

@@ -1,7 +1,7 @@
 import type { Severity } from '@gstack/core';
 import type { Request } from 'playwright';
 import type { Tab } from '../app/tab.ts';
-import { isLoopback, sameOrigin } from '../app/urls.ts';
+import { isLoopback, sameOrigin, withoutHashes } from '../app/urls.ts';
 import type { Observation } from './types.ts';
 
 export type Heard = Observation & { address?: string; status?: number };
@@ -70,7 +70,8 @@ export class Listener {
     const isCrash = rule !== 'console-error' || (CODE_ERROR.test(said) && !NETWORK_ERROR.test(said));
     const lead =
       { exception: 'Uncaught', 'unhandled-rejection': 'Unhandled rejection:' }[rule] ?? 'Console error:';
-    const file = /[^/]+\.[cm]?[jt]sx?\b/.exec(script)?.[0] ?? '';
+    // Only a name that a person gave: a chunk's changes with its content.
+    const file = /\/([a-z_.-]+\.[cm]?[jt]sx?)\b/i.exec(withoutHashes(script))?.[1] ?? '';
     return {
       rule,
       severity: isCrash && isOurs ? 'high' : 'medium',

@@ -66,6 +66,6 @@ async function compareWithBase(severe: QaFinding[], options: QaOptions): Promise
     return [];
   } catch (error) {
     if (!(error instanceof GstackError)) throw error;
-    return [`The base could not be opened, so every finding counts as new. ${error.message.split('\n')[0]}`];
+    return [`The base could not be opened, so every finding counts as new. ${error.message}`];
   }
 }

@@ -1,20 +1,11 @@
-import { existsSync, rmSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import { type AppSpec, type BaseApp, flowFile, stateFile } from '@gstack/browser';
-import { type Context, GstackError, loadPolicyAt, type Policy, shellQuote } from '@gstack/core';
-import type { Workspace, Workspaces } from '../workspace/workspaces.ts';
+import { type Context, GstackError, loadPolicyAt, type Policy } from '@gstack/core';
+import type { Workspaces } from '../workspace/workspaces.ts';
+import { copyLinkedPackages, installSteps } from './dependencies.ts';
 
 /** An app as the policy writes it. */
 export type App = NonNullable<Policy['app']>;
-
-const INSTALLERS: Record<string, string> = {
-  'package-lock.json': 'npm ci --prefer-offline --no-audit --no-fund',
-  'npm-shrinkwrap.json': 'npm ci --prefer-offline --no-audit --no-fund',
-  'pnpm-lock.yaml': 'pnpm install --frozen-lockfile',
-  'yarn.lock': 'yarn install --frozen-lockfile',
-  'bun.lock': 'bun install --frozen-lockfile',
-  'bun.lockb': 'bun install --frozen-lockfile',
-};
 
 /** The app in one folder. A saved state is never committed, so it always comes from `root`. */
 export function appIn(
@@ -57,6 +48,7 @@ export async function baseOf(
       ...installSteps(checkout, workspaces.foreignLockfiles(context.base.tree)),
       app.build ?? [],
     ].flat();
+    copyLinkedPackages(checkout, context.repo.root);
     return use({ ...app, build: steps.join(' && ') || undefined });
   };
   return { base, baseMayLackApp: !own };
@@ -71,15 +63,4 @@ async function appAt({ repo, base }: Context): Promise<App | undefined> {
     if (error instanceof GstackError && error.code === 'policy') return undefined;
     throw error;
   }
-}
-
-/** Built on the change's dependencies, the base would hide what an upgrade costs, or not build at all. */
-function installSteps({ folder }: Workspace, lockfiles: string[]): string[] {
-  return lockfiles.flatMap((path) => {
-    const [project, installer] = [join(folder, posix.dirname(path)), INSTALLERS[posix.basename(path)]];
-    if (!installer || !existsSync(project)) return [];
-    // These are links to the real ones, which an installer must not write through.
-    rmSync(join(project, 'node_modules'), { recursive: true, force: true });
-    return [`(cd ${shellQuote(project)} && ${installer})`];
-  });
 }

@@ -3,6 +3,7 @@ import { reportsFolder } from '@gstack/browser';
 import { GstackError, POLICY_FILE } from '@gstack/core';
 import type { Job } from '../job.ts';
 import { appIn, baseOf } from './apps.ts';
+import { copyLinkedPackages } from './dependencies.ts';
 
 /** The subject's app and the base's, for a check to build and serve. */
 export async function appsFor({ context, workspace, workspaces, timeoutMs }: Job) {
@@ -19,6 +20,7 @@ export async function appsFor({ context, workspace, workspaces, timeoutMs }: Job
       fix: `Give "app" a "build" command in ${POLICY_FILE}.`,
     });
   }
+  copyLinkedPackages(workspace(), repo.root);
   const app = { ...appIn(workspace(), policy.app, repo.root), buildMs: timeoutMs };
   return { app, ...(await baseOf(context, workspaces, app)) };
 }

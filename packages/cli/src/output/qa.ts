@@ -20,7 +20,7 @@ export function qaText(report: QaReport, htmlFile: string): string {
     [
       report.readOnly && 'Read only: nothing was pressed or sent. --act allows it.',
       ...gaps,
-      ...report.notes.map(printable),
+      ...report.notes.flatMap((note) => note.split('\n').map(printable)),
     ],
     [
       `${bold(verdict)} in ${formatDuration(report.durationMs)}. ${qaSummary(report)}.`,
