@@ -2,12 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { App } from '@gstack/checks';
 import { listFolder, readText } from '@gstack/core';
-
-interface Manifest {
-  scripts?: Record<string, string>;
-  dependencies?: Record<string, string>;
-  devDependencies?: Record<string, string>;
-}
+import { dependencyOf, readManifest } from '../setup/manifest.ts';
+import { packageManagerIn } from '../setup/package-manager.ts';
 
 // Site generators by their build command, and the folder that each writes unless told otherwise.
 const GENERATORS: [RegExp, string][] = [
@@ -18,11 +14,11 @@ const GENERATORS: [RegExp, string][] = [
 const SITE_FOLDERS = ['.', 'public', 'site', 'www'];
 
 /** How to serve the project's web app, or nothing when it has none that can be told for sure. */
-export function detectApp(root: string, runScript = (name: string) => `npm run ${name}`): App | undefined {
-  const manifest = manifestIn(root);
-  const { scripts = {} } = manifest;
-  const uses = (name: string) => Boolean(manifest.dependencies?.[name] ?? manifest.devDependencies?.[name]);
-  const buildWith = (command: string) => (scripts.build ? runScript('build') : command);
+export function detectApp(root: string): App | undefined {
+  const manifest = readManifest(root);
+  const scripts = manifest?.scripts ?? {};
+  const uses = (name: string) => dependencyOf(manifest, name) !== undefined;
+  const build = scripts.build && `${packageManagerIn(root).name} run build`;
 
   if (uses('next') && ['app', 'pages', 'src/app', 'src/pages'].some((each) => existsSync(join(root, each)))) {
     const exports = settingIn(root, 'next', 'output') === 'export';
@@ -30,11 +26,11 @@ export function detectApp(root: string, runScript = (name: string) => `npm run $
     const served = exports
       ? { static: 'out', ...(mount && { mount }) }
       : { start: 'next start --port $PORT', ...(mount && { pages: [mount] }) };
-    return { build: buildWith('next build'), ...served };
+    return { build: build || 'next build', ...served };
   }
-  if (uses('vite')) return viteApp(root, buildWith('vite build'));
+  if (uses('vite') || /\bvite build\b/.test(scripts.build ?? '')) return viteApp(root, build || 'vite build');
   const generated = GENERATORS.find(([command]) => command.test(scripts.build ?? ''));
-  if (generated) return { build: runScript('build'), static: generated[1] };
+  if (generated) return { build, static: generated[1] };
 
   // Beside a build or a server, an HTML file is a template or a demo, and would not work as it is.
   const hasServer = [
@@ -61,17 +57,8 @@ function viteApp(root: string, build: string): App | undefined {
   // Its own preview server knows the output folder, the base path and the proxy, whatever the configuration computes.
   const isPlain =
     !/\b(outDir|base|root|proxy)\b/.test(configOf(root, 'vite')) &&
-    !/--(outDir|base)/.test(manifestIn(root).scripts?.build ?? '');
+    !/--(outDir|base)/.test(readManifest(root)?.scripts?.build ?? '');
   return isPlain ? { build, static: 'dist' } : { build, start: 'vite preview --port $PORT --strictPort' };
-}
-
-function manifestIn(root: string): Manifest {
-  try {
-    return JSON.parse(readText(join(root, 'package.json')) ?? '{}') ?? {};
-  } catch {
-    // No tool can build from it either.
-    return {};
-  }
 }
 
 function configOf(root: string, tool: string): string {

@@ -4,6 +4,7 @@ import { commands, deploy } from './commands.ts';
 import { Draft } from './draft.ts';
 import { review, signOff } from './review.ts';
 import { scan } from './scan.ts';
+import { web } from './web.ts';
 
 const basics: Part = (draft, { project, team }) => {
   draft.set('version', 1);
@@ -21,6 +22,7 @@ const PARTS: Part[] = [
   commands,
   scan,
   review,
+  web,
   signOff,
   // Last: it names checks that the others add.
   deploy,
