@@ -31,4 +31,7 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // Guards
   // Release and reflect
   // Plans and memory
+  board: () => import('./commands/board.ts'),
+  context: () => import('./commands/context.ts'),
+  learn: () => import('./commands/learn.ts'),
 };

@@ -30,3 +30,8 @@ export async function openSubject(choice: SubjectChoice): Promise<Context> {
   const { repo, policy } = await openProject();
   return chosenContext(repo, policy, choice);
 }
+
+/** Collects an option that may be given more than once. */
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

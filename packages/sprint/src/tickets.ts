@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { printable, type Repo, readText, removeOlderThan, unlessMissing, writeAtomic } from '@gstack/core';
-import { refuse } from './review/answer.ts';
+import { refuse } from './refuse.ts';
 
 const KEPT_MS = 7 * 86_400_000;
 
@@ -11,11 +11,18 @@ function pathOf(repo: Repo, id: string): string {
 }
 
 /** Remembers what a brief showed, so that the answer is bound to that content. */
-export function issueTicket(repo: Repo, content: object): string {
+export function issueTicket(repo: Repo, content: object, lastOf?: string): string {
   removeOlderThan(pathOf(repo, ''), KEPT_MS);
   const id = randomBytes(8).toString('hex');
   writeAtomic(pathOf(repo, id), JSON.stringify(content));
+  if (lastOf) writeAtomic(pathOf(repo, `${lastOf}.last`), id);
   return id;
+}
+
+/** The newest ticket of a check, while it is unused. */
+export function lastTicket(repo: Repo, check: string): string | undefined {
+  const id = readText(pathOf(repo, `${check}.last`));
+  return id && existsSync(pathOf(repo, id)) ? id : undefined;
 }
 
 /** `again` is the command that gives a new ticket. */

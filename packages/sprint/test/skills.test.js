@@ -82,14 +82,14 @@ describe('installing skills', () => {
 });
 
 describe('roles', () => {
-  test("a team's file replaces the built-in one, whatever its line endings", async () => {
+  test("a team's file replaces the built-in one, whatever its line endings", () => {
     const text = role('review', 'Be brief.\n\n## Workflow\n\nRun it.\n\n## Taste\n\nPlain.');
-    const method = await roleMethod('review', { review: text.replaceAll('\n', '\r\n') });
+    const method = roleMethod('review', { review: text.replaceAll('\n', '\r\n') });
     expect(method).toBe('Be brief.\n\n## Taste\n\nPlain.');
   });
 
-  test('a mistake is reported with its line', async () => {
-    await expect(loadRole('legal', { legal: role('legal', 'Read.', 'raeds: [design]\n') })).rejects.toThrow(
+  test('a mistake is reported with its line', () => {
+    expect(() => loadRole('legal', { legal: role('legal', 'Read.', 'raeds: [design]\n') })).toThrow(
       '.gstack/roles/legal.md:4:1: raeds is not a known key. Did you mean "reads"?',
     );
   });

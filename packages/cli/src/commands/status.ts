@@ -1,7 +1,8 @@
 import {
-  blockers,
   describeBase,
+  drawStages,
   explainChecks,
+  gateReason,
   printable,
   type Status,
   statusOf,
@@ -23,21 +24,26 @@ export function define(command: Command): void {
     });
 }
 
-function statusText({ branch, base, stages, gates, next }: Status): string {
+function statusText(status: Status): string {
+  const { branch, base, sprint, stages, gates, advice, next } = status;
+  const about = `${sprint ? `sprint ${sprint}, ` : ''}base ${describeBase(base)}`;
   return [
-    `${bold(printable(branch ?? 'detached HEAD'))} ${dim(`base ${printable(describeBase(base))}`)}`,
-    ...stages.flatMap(({ name, checks }) => [bold(printable(name)), ...explainChecks(checks, paint)]),
+    `${bold(printable(branch ?? 'detached HEAD'))}  ${dim(printable(about))}`,
+    '',
+    drawStages(status, paint),
+    '',
+    ...stages.flatMap(({ name, checks }) =>
+      checks.length > 0 ? [bold(printable(name)), ...explainChecks(checks, paint)] : [],
+    ),
     bold('gates'),
     ...gates.map(gateLine),
-    next ? `Next: ${cyan(next)}` : 'There is nothing to commit or push.',
+    '',
+    printable(advice),
+    ...(next ? [`Next: ${cyan(next)}`] : []),
   ].join('\n');
 }
 
 function gateLine(verdict: Verdict): string {
-  const why =
-    verdict.note ??
-    blockers(verdict)
-      .map(({ id }) => id)
-      .join(', ');
-  return `  ${verdict.gate.padEnd(6)}  ${verdict.open ? green('open  ') : red('closed')}  ${why}`.trimEnd();
+  const state = verdict.open ? green('open  ') : red('closed');
+  return `  ${verdict.gate.padEnd(6)}  ${state}  ${gateReason(verdict)}`.trimEnd();
 }

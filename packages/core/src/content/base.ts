@@ -17,6 +17,8 @@ export interface Base {
   reason: string;
   /** The subject is on a remote trunk already, so a push or merge has nothing to judge. */
   settled?: boolean;
+  /** It moves with every commit, so it does not mark where a piece of work began. */
+  rolling?: boolean;
 }
 
 type Trunks = Pick<Policy, 'trunks'>;
@@ -42,7 +44,7 @@ export function findBase(repo: Repo, policy: Trunks, subject: Subject): Base {
   if (remote.length === 0) {
     const [head = tip] = subject.heads;
     if (isTrunk(policy, subject.branch) && subject.kind !== 'commit')
-      return baseAt(head, 'HEAD: the trunk has no remote');
+      return { ...baseAt(head, 'HEAD: the trunk has no remote'), rolling: true };
     const local = baseAmong(repo, subject, trunks);
     if (local && !local.settled) return local;
   }

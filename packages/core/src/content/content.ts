@@ -15,6 +15,7 @@ import type { Repo } from '../git/repo.ts';
 import { once, remembered } from '../lazy.ts';
 import { Catalog } from '../ledger/catalog.ts';
 import { GSTACK_FOLDER, LEDGER_FOLDER, SPRINTS_FOLDER } from '../paths.ts';
+import { readKeyed, writeKeyed } from '../system/cache.ts';
 import { decode } from '../text.ts';
 import { folderInScope, inScope, type Scope } from './scope.ts';
 
@@ -27,6 +28,7 @@ export class Content {
   private readonly repo: Repo;
   private readonly tree: string;
   private readonly ids = new Map<string, string>();
+  private readonly sprints = new Map<string, TreeEntry[]>();
 
   constructor(repo: Repo, tree: string) {
     this.repo = repo;
@@ -60,12 +62,38 @@ export class Content {
     return [...impostor, ...this.catalog().strays()];
   }
 
+  hasSprints(): boolean {
+    return this.folder(SPRINTS_FOLDER) !== undefined;
+  }
+
+  /** What lies in one sprint's folder. */
+  sprintFiles(name: string): TreeEntry[] {
+    const paths = [`${SPRINTS_FOLDER}/${name}/`];
+    return remembered(this.sprints, name, () =>
+      this.hasSprints() ? listTree(this.repo, this.tree, { paths, recursive: false }) : [],
+    );
+  }
+
+  /** What lies among the sprints and is no document. It is kept between runs, as there may be hundreds to list. */
+  private besideDocuments(): TreeEntry[] {
+    const { repo, tree } = this;
+    const key = this.folder(SPRINTS_FOLDER)?.id;
+    if (!key) return [];
+    const file = repo.cacheName('sprints');
+    const cached = repo.ci ? undefined : readKeyed<TreeEntry[]>(file, key);
+    if (cached) return cached;
+    const others = listTree(repo, tree, { paths: [SPRINTS_FOLDER] }).filter(
+      ({ path, mode, id }) => !isSprintDocument(path, stateOf(mode, id)),
+    );
+    if (!repo.ci) writeKeyed(file, key, others);
+    return others;
+  }
+
   private readonly outline = once(() => {
     const special = [this.folder(LEDGER_FOLDER), this.folder(SPRINTS_FOLDER)];
-    const sprints = special[1] ? listTree(this.repo, this.tree, { paths: [SPRINTS_FOLDER] }) : [];
     return [
       ...this.top().filter((entry) => !special.includes(entry)),
-      ...sprints.filter(({ path, mode, id }) => !isSprintDocument(path, stateOf(mode, id))),
+      ...this.besideDocuments(),
       ...this.catalog().strays(),
     ];
   });

@@ -102,7 +102,8 @@ export function commandFor({ repo, flags }: Context, args: string): string {
 }
 
 /** The start of a command line that must run on the subject's own branch. */
-export function switchCommand({ repo, subject }: Context): string {
+export function switchCommand({ repo, subject, flags }: Context): string {
+  if (subject.kind !== 'commit' || /^--rev HEAD( |$)/.test(flags)) return '';
   const elsewhere = subject.branch && subject.heads[0] !== readHead(repo).commit;
   return elsewhere ? `git switch ${shellQuote(subject.branch ?? '')} && ` : '';
 }

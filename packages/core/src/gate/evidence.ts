@@ -1,7 +1,9 @@
 import type { Records } from '../ledger/shared.ts';
 import { LEDGER_FOLDER } from '../paths.ts';
 import type { Check, GateName } from '../policy/types.ts';
-import { type Context, switchCommand } from './context.ts';
+import { documentRoleOf } from '../sprint/documents.ts';
+import { type Context, filesFor, switchCommand } from './context.ts';
+import { documentEvidence } from './document-evidence.ts';
 import { reviewEvidence } from './review-evidence.ts';
 import { runEvidence } from './run-evidence.ts';
 import { type Evidence, isSatisfied } from './verdict.ts';
@@ -16,7 +18,7 @@ export function evidenceFor(context: Context, check: Check, gate?: GateName): Ev
   const { committed, withWaiting } = context.shared;
   const waivable = gate !== 'merge' || context.policy.waivable.includes(check.id);
   const lookIn = (records: Records): Evidence => {
-    const evidence = context.outcomes.get(check.id) ?? recorded(context, check, records);
+    const evidence = context.outcomes.get(check.id) ?? recorded(context, check, records, gate);
     return (!isSatisfied(evidence) && waivable && waiver(context, check, records)) || evidence;
   };
 
@@ -29,9 +31,28 @@ export function evidenceFor(context: Context, check: Check, gate?: GateName): Ev
   return { state: 'missing', reason: 'its record is not in the commit', fix: commitRecordsCommand(context) };
 }
 
-function recorded(context: Context, check: Check, records: Records): Evidence {
+function recorded(context: Context, check: Check, records: Records, gate?: GateName): Evidence {
+  const writer = documentRoleOf(context.policy, check);
+  if (writer && check.kind === 'role') {
+    // The edit gate is asked before a file changes, so the change so far cannot excuse it.
+    const excused = gate !== 'edit' && context.files.length > 0 && filesFor(context, check).length === 0;
+    if (excused) return { state: 'passed', reason: 'no changed file is in its paths' };
+    const evidence = documentEvidence(context, check, writer, records);
+    return isSatisfied(evidence)
+      ? evidence
+      : { ...evidence, fix: earlierFix(context, check, gate) ?? evidence.fix };
+  }
   if (check.kind === 'role' || check.kind === 'approval') return reviewEvidence(context, check, records);
   return runEvidence(context, check);
+}
+
+/** A plan is briefed on the documents before it, so those have to be settled first. */
+function earlierFix(context: Context, { needs = [] }: Check, gate?: GateName): string | undefined {
+  const { policy } = context;
+  return policy.checks
+    .filter((check) => needs.includes(check.id) && documentRoleOf(policy, check))
+    .map((check) => evidenceFor(context, check, gate))
+    .find((evidence) => !isSatisfied(evidence))?.fix;
 }
 
 function waiver(context: Context, check: Check, records: Records): Evidence | undefined {

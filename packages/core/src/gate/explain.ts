@@ -7,7 +7,7 @@ export type Tone = 'good' | 'bad' | 'warn' | 'quiet' | 'command';
 /** Colours text for a terminal. Agents and logs get it plain. */
 export type Paint = (tone: Tone, text: string) => string;
 
-const plain: Paint = (_tone, text) => text;
+export const plain: Paint = (_tone, text) => text;
 const FINDINGS_SHOWN = 10;
 
 export function explainVerdict(verdict: Verdict, paint = plain, about = ''): string {

@@ -54,7 +54,7 @@ export function reviewEvidence(context: Context, check: ReviewCheck, records: Re
   return { state: 'missing', reason, fix };
 }
 
-function reviewCommand(context: Context, check: ReviewCheck): string {
+export function reviewCommand(context: Context, check: ReviewCheck): string {
   const accepted = acceptedKinds(check);
   if (check.kind === 'role' && accepted.includes('self')) {
     const alone = context.policy.checks.every(

@@ -44,12 +44,13 @@ export function diffTreesCounted(repo: Repo, from: string, to: string, pathspecs
  */
 export function diffBlobs(repo: Repo, pairs: { from: string; to: string }[], contextLines = 3): string[] {
   if (pairs.length === 0) return [];
-  const trees = (['from', 'to'] as const).map((side) => {
+  const listings = (['from', 'to'] as const).map((side) => {
     const entries = pairs.flatMap((pair, at) =>
       pair[side] ? [`${MODE.file} blob ${pair[side]}\t${at}\n`] : [],
     );
-    return repo.store().text(['mktree'], { input: entries.join('') });
+    return `${entries.join('')}\n`;
   });
+  const trees = repo.store().lines(['mktree', '--batch'], { input: listings.join('') });
   const patch = repo.store().text([...PLAIN, '--patch', '--text', `--unified=${contextLines}`, ...trees]);
   const hunks = pairs.map(() => '');
   for (const section of `\n${patch}`.split('\ndiff --git a/').slice(1)) {

@@ -1,5 +1,5 @@
 import { rmSync, statSync } from 'node:fs';
-import { sha256 } from '../digest.ts';
+import { digestOf, sha256 } from '../digest.ts';
 import type { Repo } from '../git/repo.ts';
 import { once, remembered } from '../lazy.ts';
 import { LOCAL_LEDGER_FOLDER, RECORD_SUFFIX } from '../paths.ts';
@@ -7,13 +7,15 @@ import { ignoredFolder, listFolder, uniqueName, writeAtomic } from '../system/fi
 import { Entry, readRecordFile } from './entry.ts';
 import { sealEnvelope } from './envelope.ts';
 import type { Signer } from './keys.ts';
-import type { ProgressRecord, RunRecord } from './record.ts';
+import type { RecordOf } from './record.ts';
 import type { Trust } from './trust.ts';
 
 const KEPT_RUNS = 1000;
 const KEPT_PROGRESS = 300;
 /** The key of every progress record of a check. A run's key is its content id. */
 export const PROGRESS = 'progress';
+
+type LocalRecord = RecordOf<'run' | 'progress' | 'document'>;
 
 interface Named {
   id: string;
@@ -59,9 +61,8 @@ export class LocalLedger {
     return this.names().map((name) => this.entry(name));
   }
 
-  add(record: RunRecord | ProgressRecord, signer: Signer): string {
-    const key = record.type === 'run' ? record.content : PROGRESS;
-    const prefix = prefixOf({ id: record.check, definition: record.definition }, key);
+  add(record: LocalRecord, signer: Signer): string {
+    const prefix = prefixOf({ id: record.check, definition: record.definition }, keyOf(record));
     const folder = ignoredFolder(this.repo.path(LOCAL_LEDGER_FOLDER));
     const before = this.list();
     const count = Math.max(0, ...before.filter((name) => name.startsWith(prefix)).map(countOf)) + 1;
@@ -105,6 +106,11 @@ export class LocalLedger {
     });
     return aged.sort((a, b) => a.time - b.time).map(({ name }) => name);
   }
+}
+
+function keyOf(record: LocalRecord): string {
+  if (record.type === 'document') return digestOf(record.documents);
+  return record.type === 'run' ? record.content : PROGRESS;
 }
 
 function prefixOf({ id, definition }: Named, key: string): string {

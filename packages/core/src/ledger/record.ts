@@ -43,9 +43,13 @@ export interface Step extends FileChange {
   summarised?: boolean;
 }
 
-/** A blocking finding, with what tells when it no longer applies. */
-export interface OpenFinding extends Finding {
+/** A finding that an answer can dismiss. */
+export interface NamedFinding extends Finding {
   id: string;
+}
+
+/** A blocking finding, with what tells when it no longer applies. */
+export interface OpenFinding extends NamedFinding {
   /** It holds while the file has this text at least this often. */
   anchor?: { text: string; count: number };
   /** It applies while the change touches one of these files; with no anchor, while they all stay as they are. */
@@ -92,7 +96,23 @@ export interface WaiverRecord extends Common {
   expires: string;
 }
 
-export type LedgerRecord = RunRecord | ReviewRecord | ProgressRecord | WaiverRecord;
+/** A role wrote one of a sprint's documents, having read others. */
+export interface DocumentRecord extends Common {
+  type: 'document';
+  result: 'passed' | 'failed';
+  how: ReviewKind;
+  summary: string;
+  sprint: string;
+  wrote: string;
+  /** The blob of each document read or written, by name. Empty for one that did not exist. */
+  documents: Record<string, string>;
+  /** Of a failure, those that block. */
+  findings: NamedFinding[];
+  dismissed: Dismissal[];
+  details?: Record<string, unknown>;
+}
+
+export type LedgerRecord = RunRecord | ReviewRecord | ProgressRecord | WaiverRecord | DocumentRecord;
 export type RecordOf<Type extends LedgerRecord['type']> = Extract<LedgerRecord, { type: Type }>;
 
 /** The two things that a key can be trusted for. They are the SSH signature namespaces. */
@@ -101,6 +121,7 @@ export type Purpose = (typeof PURPOSE)[keyof typeof PURPOSE];
 
 /** Whatever claims to be a person's word must be signed as an approval. */
 export function purposeOf(record: LedgerRecord): Purpose {
-  const byPerson = record.type === 'review' && [record, ...record.steps].some(({ how }) => how === 'person');
+  const claims = record.type === 'review' ? [record, ...record.steps] : [record];
+  const byPerson = claims.some((claim) => 'how' in claim && claim.how === 'person');
   return byPerson || record.type === 'waiver' ? PURPOSE.approvals : PURPOSE.records;
 }

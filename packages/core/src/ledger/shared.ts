@@ -110,7 +110,7 @@ function waitingPaths(repo: Repo, catalog: Catalog): string[] {
 }
 
 /** The shared records in the working tree. */
-export function recordPaths(repo: Repo): string[] {
+export function recordPaths(repo: Pick<Repo, 'path'>): string[] {
   return listFolder(repo.path(LEDGER_FOLDER))
     .filter(isRecordName)
     .map((name) => `${LEDGER_FOLDER}/${name}`);

@@ -1,5 +1,6 @@
 import { isObject } from '../digest.ts';
 import { idOf } from '../git/objects.ts';
+import { SPRINTS_FOLDER } from '../paths.ts';
 import type { LedgerRecord } from './record.ts';
 
 const STATEMENT_TYPE = 'https://in-toto.io/Statement/v1';
@@ -12,7 +13,13 @@ interface StatementSubject {
 
 /** What a record is about, and so what it is found by. A removed file is known by the blob that it had. */
 export function subjectsOf(record: LedgerRecord): StatementSubject[] {
-  if ('content' in record) return [{ name: 'content', digest: { sha256: record.content } }];
+  if (record.type === 'run' || record.type === 'waiver')
+    return [{ name: 'content', digest: { sha256: record.content } }];
+  if (record.type === 'document') {
+    return Object.entries(record.documents).flatMap(([name, gitBlob]) =>
+      gitBlob ? [{ name: `${SPRINTS_FOLDER}/${record.sprint}/${name}.md`, digest: { gitBlob } }] : [],
+    );
+  }
   const steps = record.type === 'progress' ? [...record.steps, ...record.parts] : record.steps;
   return steps.map(({ path, from, to }) => ({ name: path, digest: { gitBlob: idOf(to || from) } }));
 }
@@ -69,12 +76,15 @@ const steps = listOf(shaped({ path: text, from: state, to: state, how }));
 const finding = shaped({ rule: text, severity: text, message: text, file: optional(text) });
 const findings = listOf(finding);
 const dismissed = listOf(shaped({ id: text, reason: text, finding }));
+const documents: Test = (value) =>
+  isObject(value) && Object.values(value).every(matching(/^([0-9a-f]{40,64})?$/));
 
 const COMMON = shaped({ check: text, definition: digest, time: text, result: text, summary: optional(text) });
 const BY_TYPE: Record<LedgerRecord['type'], Test> = {
   run: shaped({ content: digest, findings: optional(findings), files: optional(listOf(text)) }),
   review: shaped({ result: matching(/^passed$/), how, steps, findings, dismissed }),
   progress: shaped({ steps, parts: steps, findings, dismissed }),
+  document: shaped({ how, sprint: text, wrote: text, documents, findings, dismissed }),
   waiver: shaped({ content: digest, reason: text, expires: text }),
 };
 

@@ -4,7 +4,7 @@ import { POLICY_FILE } from '../paths.ts';
 import { listFolder } from '../system/files.ts';
 import { packageFile } from '../system/places.ts';
 import { suggest } from '../text.ts';
-import type { Check, Policy } from './types.ts';
+import type { Check, CheckOf, Policy } from './types.ts';
 
 export function findCheck(policy: Policy, id: string): Check {
   const check = policy.checks.find((each) => each.id === id);
@@ -26,6 +26,11 @@ export function definitionOf(id: string, written: object): string {
     accept: undefined,
     others: undefined,
   });
+}
+
+/** The check that stands in for a role which the policy does not name. */
+export function undeclaredCheck({ name: role, stage }: { name: string; stage: string }): CheckOf<'role'> {
+  return { kind: 'role', id: role, role, stage, definition: definitionOf(role, { role }) };
 }
 
 export function builtInRoles(): string[] {

@@ -8,6 +8,7 @@ import { builtInRoles, definitionOf } from './checks.ts';
 import { describePredicate } from './predicate-check.ts';
 import { parseWithProblems } from './problems.ts';
 import { referenceProblems, writtenChecks } from './references.ts';
+import { roleHeaders } from './role-header.ts';
 import { type checkSchema, policySchema } from './schema.ts';
 import {
   type Check,
@@ -40,7 +41,9 @@ export function compilePolicy(source: PolicySource): Policy {
       source,
       problems.map((problem) => file.locate(problem)),
     );
-  return assemble(value);
+  const policy = assemble(value);
+  const used = policy.checks.flatMap((check) => (check.kind === 'role' ? [check.role] : []));
+  return { ...policy, roles: roleHeaders(source.roles, used) };
 }
 
 function invalid({ name }: PolicySource, located: Located[]): GstackError {
@@ -55,7 +58,13 @@ function withoutAnchorKeys(data: unknown): unknown {
     : data;
 }
 
-function assemble({ version: _version, trunk, stages, gates, ...rest }: WrittenPolicy): Policy {
+function assemble({
+  version: _version,
+  trunk,
+  stages,
+  gates,
+  ...rest
+}: WrittenPolicy): Omit<Policy, 'roles'> {
   const checks = Object.entries(stages ?? {}).flatMap(([stage, members]) =>
     Object.entries(members ?? {}).map(([id, written]) => toCheck(id, stage, written, rest.app)),
   );

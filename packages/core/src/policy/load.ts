@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { digestOf } from '../digest.ts';
 import { GstackError } from '../errors.ts';
@@ -6,9 +6,9 @@ import { idOf, listTree, objectSizes, readBlobs, stateAt, textOfState } from '..
 import type { Repo } from '../git/repo.ts';
 import { LIMITS, tooLarge } from '../limits.ts';
 import { POLICY_FILE, ROLES_FOLDER, RULES_FOLDER } from '../paths.ts';
-import { readCache, writeCache } from '../system/cache.ts';
+import { readKeyed, writeKeyed } from '../system/cache.ts';
 import { listFolder, readLimited, readText } from '../system/files.ts';
-import { packageFile } from '../system/places.ts';
+import { buildStamp } from '../system/places.ts';
 import { decode } from '../text.ts';
 import type { Policy, PolicySource } from './types.ts';
 
@@ -31,13 +31,12 @@ export async function loadPolicy(repo: Repo): Promise<Policy> {
   if (repo.ci) return parsePolicy(source);
 
   // Loading the YAML parser and the schema would take longer than all the rest of a hook.
-  const built = statSync(packageFile('dist/gstack.cjs'), { throwIfNoEntry: false })?.ctimeMs;
-  const key = `${digestOf({ source, built })}\n`;
+  const key = digestOf({ source, built: buildStamp() });
   const file = repo.cacheName('policy');
-  const cached = readCache(file);
-  if (cached?.startsWith(key)) return JSON.parse(cached.slice(key.length));
+  const cached = readKeyed<Policy>(file, key);
+  if (cached) return cached;
   const policy = await parsePolicy(source);
-  writeCache(file, key + JSON.stringify(policy));
+  writeKeyed(file, key, policy);
   return policy;
 }
 

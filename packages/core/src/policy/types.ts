@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import type { RoleHeader } from './role-header.ts';
 import type { checkSchema, policySchema } from './schema.ts';
 
 export const GATES = ['commit', 'push', 'merge', 'deploy', 'edit', 'stop'] as const;
@@ -36,6 +37,8 @@ export interface Policy extends Omit<WrittenPolicy, 'version' | 'trunk' | 'stage
   trunks: string[];
   stages: string[];
   checks: Check[];
+  /** The frontmatter of every role, so that no hook or brief has to parse it. */
+  roles: RoleHeader[];
   /** Each declared gate's own entries, with stages spelled out. */
   gates: Partial<Record<GateName, Requirement[]>>;
   waivable: string[];
@@ -47,6 +50,7 @@ export const NO_POLICY: Policy = {
   trunks: ['main', 'master'],
   stages: [],
   checks: [],
+  roles: [],
   gates: {},
   waivable: [],
   deployCommands: [],

@@ -2,7 +2,7 @@ import type { Finding } from '../finding.ts';
 import type { Context } from '../gate/context.ts';
 import { stateAt, textOfState } from '../git/objects.ts';
 import { PROGRESS } from '../ledger/local.ts';
-import type { Dismissal, OpenFinding, ProgressRecord } from '../ledger/record.ts';
+import type { Dismissal, NamedFinding, OpenFinding, ProgressRecord } from '../ledger/record.ts';
 import type { Check } from '../policy/types.ts';
 
 /** Text without its white space, so that reformatting a line does not count as mending it. */
@@ -59,6 +59,6 @@ export function forSharing({
   return { rule, severity, message, file, line, url, selector, confidence, fix };
 }
 
-export function dismissalOf(finding: OpenFinding, reason: string): Dismissal {
+export function dismissalOf(finding: NamedFinding, reason: string): Dismissal {
   return { id: finding.id, reason, finding: forSharing(finding) };
 }

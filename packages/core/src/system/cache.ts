@@ -39,3 +39,13 @@ export function readCache(name: string): string | undefined {
 export function writeCache(name: string, text: string): void {
   writeCacheBytes(name, Buffer.from(text));
 }
+
+/** A JSON value, for as long as it is asked for with the key that it was kept with. */
+export function readKeyed<T>(name: string, key: string): T | undefined {
+  const cached = readCache(name);
+  return cached?.startsWith(`${key}\n`) ? JSON.parse(cached.slice(key.length)) : undefined;
+}
+
+export function writeKeyed(name: string, key: string, value: unknown): void {
+  writeCache(name, `${key}\n${JSON.stringify(value)}`);
+}

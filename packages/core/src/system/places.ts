@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 
@@ -7,6 +7,11 @@ export function packageFile(...parts: string[]): string {
   let root = import.meta.dirname;
   while (!existsSync(join(root, 'LICENSE')) && root !== dirname(root)) root = dirname(root);
   return join(root, ...parts);
+}
+
+/** Differs between any two builds or installs. For the keys of caches. */
+export function buildStamp(): number | undefined {
+  return statSync(packageFile('dist/gstack.cjs'), { throwIfNoEntry: false })?.ctimeMs;
 }
 
 export function gstackVersion(): string {

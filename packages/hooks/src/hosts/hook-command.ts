@@ -2,7 +2,7 @@ import { LAUNCHER_FILE } from '@gstack/core';
 import type { Hook, HookEvent, Host } from './host.ts';
 
 /** The events that the shim answers. */
-const EVENTS: HookEvent[] = ['pre-tool'];
+const EVENTS: HookEvent[] = ['pre-tool', 'session-start'];
 
 /** A host lets the call through when its own time is up, so the shim gives its answer well before. */
 export const SHIM_DEADLINE_SECONDS = 20;

@@ -11,7 +11,10 @@ import { hasWatchedWord } from './triggers.ts';
 
 type Handler = (host: Host, payload: Payload) => Promise<Answer>;
 
-const HANDLERS: Partial<Record<HookEvent, Handler>> = { 'pre-tool': beforeTool };
+const HANDLERS: Partial<Record<HookEvent, Handler>> = {
+  'pre-tool': beforeTool,
+  'session-start': async (host, payload) => (await import('./session-start.ts')).sessionStart(host, payload),
+};
 
 /** Answers one hook call of an agent host, whose payload is on standard input. It runs no check. */
 export async function runShim(hostName: string, eventName?: string): Promise<Answer> {

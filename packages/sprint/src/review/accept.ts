@@ -8,6 +8,7 @@ import {
   forSharing,
   isBlocking,
   machineKey,
+  type NamedFinding,
   type OpenFinding,
   openFindings,
   printable,
@@ -20,7 +21,8 @@ import {
   type Written,
   weakest,
 } from '@gstack/core';
-import { type Answer, refuse } from './answer.ts';
+import { refuse } from '../refuse.ts';
+import type { Answer } from './answer.ts';
 import { partName } from './brief.ts';
 import { type LocatedFinding, locateFindings } from './locate.ts';
 import type { Piece } from './pieces.ts';
@@ -116,7 +118,7 @@ export function judgeAnswer(
   };
 }
 
-function dismissalsIn({ dismissed = [] }: Reviewed['answer'], open: OpenFinding[]): Dismissal[] {
+export function dismissalsIn({ dismissed = [] }: Reviewed['answer'], open: NamedFinding[]): Dismissal[] {
   return dismissed.map(({ id, reason }) => {
     const finding = open.find((each) => each.id === id);
     if (finding) return dismissalOf(finding, reason);

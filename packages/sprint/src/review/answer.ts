@@ -1,12 +1,6 @@
-import {
-  describePath,
-  findingSchema,
-  GstackError,
-  messageOf,
-  parseWithProblems,
-  printable,
-} from '@gstack/core';
+import { describePath, findingSchema, messageOf, parseWithProblems, printable } from '@gstack/core';
 import * as z from 'zod';
+import { refuse } from '../refuse.ts';
 
 /** Keys that are not named here are the role's own, and are kept in the record. */
 export const answerSchema = z.looseObject({
@@ -25,12 +19,17 @@ export const answerSchema = z.looseObject({
 
 export type Answer = z.output<typeof answerSchema>;
 
-export function answerJsonSchema(): object {
-  return z.toJSONSchema(answerSchema);
-}
+export const documentAnswerSchema = answerSchema.extend({
+  findings: z.array(findingSchema).default([]).describe('What is still wrong with the plan.'),
+  document: z
+    .string()
+    .optional()
+    .describe('The document, as Markdown. Default: the file that the brief names.'),
+});
 
-export function refuse(reason: string, fix: string): GstackError {
-  return new GstackError('input', `The answer was refused. ${reason}`, { fix });
+export function answerJsonSchema(kind: 'findings' | 'document' = 'findings'): object {
+  if (kind === 'findings') return z.toJSONSchema(answerSchema);
+  return z.toJSONSchema(documentAnswerSchema);
 }
 
 /** JSON as models write it: perhaps in a code fence, with null for what they leave out. */

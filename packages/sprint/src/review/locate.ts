@@ -10,7 +10,7 @@ import {
   stateAt,
   textOfState,
 } from '@gstack/core';
-import { refuse } from './answer.ts';
+import { refuse } from '../refuse.ts';
 
 export type LocatedFinding = Finding & Pick<OpenFinding, 'anchor'>;
 

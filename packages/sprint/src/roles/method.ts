@@ -1,5 +1,13 @@
-import { GstackError, listFolder, packageFile, readText, suggest } from '@gstack/core';
-import { loadRole, type Role, type TeamRoles } from './load.ts';
+import {
+  GstackError,
+  listFolder,
+  packageFile,
+  type Role,
+  readText,
+  suggest,
+  type TeamRoles,
+} from '@gstack/core';
+import { loadRole } from './load.ts';
 
 /** A part stands alone on its line, so that a template quoted in a role is left as it is. */
 const PART = /^\{\{([a-z-]+)\}\}$/gm;
@@ -19,7 +27,7 @@ export function withParts({ name, file, body }: Role): string {
 }
 
 /** Who the role is and how it judges, for a reviewer that runs no commands: all but its Workflow section. */
-export async function roleMethod(name: string, team: TeamRoles): Promise<string> {
-  const role = await loadRole(name, team);
+export function roleMethod(name: string, team: TeamRoles): string {
+  const role = loadRole(name, team);
   return withParts({ ...role, body: role.body.replace(WORKFLOW, '').replace(COMMAND_TABLE, '') }).trim();
 }

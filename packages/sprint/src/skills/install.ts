@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, rmdirSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { ignoredFolder, listFolder, readText, writeAtomic } from '@gstack/core';
-import { loadRoles, type TeamRoles } from '../roles/load.ts';
+import { ignoredFolder, listFolder, readText, type TeamRoles, writeAtomic } from '@gstack/core';
+import { loadRoles } from '../roles/load.ts';
 import { type CommandTable, isGenerated, renderSkill } from './render.ts';
 
 const SKILL_FILE = 'SKILL.md';
@@ -28,7 +28,7 @@ export interface InstalledSkills {
 
 /** Makes a folder hold this version's skills, each ignored by git, and leaves all else in it alone. */
 export async function installSkills(folder: string, options: SkillOptions): Promise<InstalledSkills> {
-  const roles = await loadRoles(options.team ?? {});
+  const roles = loadRoles(options.team ?? {});
   const wanted = new Map([
     ...roles.flatMap((role) => role.aliases.map((alias) => [alias, role] as const)),
     ...roles.map((role) => [role.name, role] as const),

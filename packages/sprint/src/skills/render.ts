@@ -1,5 +1,4 @@
-import { LAUNCHER_FILE, ROLES_FOLDER, sha256 } from '@gstack/core';
-import type { Role } from '../roles/load.ts';
+import { LAUNCHER_FILE, ROLES_FOLDER, type Role, sha256 } from '@gstack/core';
 import { COMMAND_TABLE, withParts } from '../roles/method.ts';
 
 /** Describes a command, such as `context` or `plan check`, as lines of Markdown. */

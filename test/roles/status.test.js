@@ -1,0 +1,96 @@
+import { describe, expect, test } from 'vitest';
+import { callHook, edit, guarded, PASS } from '../shim/support.js';
+import { machine } from '../support/machine.js';
+import { project } from '../support/project.js';
+import { append, PLANNED, plan, play } from './support.js';
+
+const GUIDED = {
+  stages: { review: { review: { role: 'review' } }, test: { unit: { run: 'true' } } },
+  gates: { commit: { require: ['review'] }, push: { require: ['unit'] } },
+};
+
+function position(repo) {
+  const { stage, next } = repo.gstack('status', '--json').json();
+  return `${stage}: ${next?.replace(/^\S+ \S+gstack\.cjs /, '')}`;
+}
+
+describe('status', () => {
+  test('leads through a sprint', () => {
+    const repo = project(machine(), GUIDED);
+    expect(position(repo)).toBe('think: brief office-hours');
+    const design = play(repo, 'office-hours');
+    expect(position(repo)).toBe('plan: brief plan-eng-review');
+    play(repo, 'plan-eng-review');
+    expect(position(repo)).toBe('build: run');
+    append(repo, design).gstack('submit', 'office-hours', design);
+    expect(position(repo)).toBe('plan: brief plan-eng-review');
+    play(repo, 'plan-eng-review');
+    expect(position(repo.write({ 'a.js': '1' }))).toBe('review: brief review');
+    expect(position(repo.review())).toBe('review: git add -A && git commit');
+    repo.stage().tryCommit();
+    expect(position(repo)).toBe('test: run unit --rev HEAD');
+    expect(repo.gstack('status').stdout).toContain(
+      '✓ think → ✓ plan → ✓ build → ✓ review → ● test → ○ ship → ○ reflect',
+    );
+    repo.gstack('run');
+    expect(position(repo)).toBe('ship: git push -u origin HEAD');
+    repo.tryPush();
+    expect(position(repo)).toBe('ship: ship');
+  });
+
+  test('asks for no plan that no gate wants once there is code', () => {
+    const repo = project(machine(), GUIDED).write({ 'a.js': '1' });
+    expect(repo.gstack('status').stdout).toMatch(/- think → - plan → ✓ build → ● review.*brief review\n$/s);
+  });
+
+  test("draws a team's own stages among the seven", () => {
+    const stages = { build: { a: { run: 'true' } }, legal: { b: { run: 'true' } } };
+    const status = project(machine(), { stages, gates: {} }).gstack('status', '--json').json();
+    expect(status.stages.map(({ name }) => name).join(' ')).toBe(
+      'think plan build legal review test ship reflect',
+    );
+  });
+});
+
+describe('when an agent starts', () => {
+  const start = (repo) => {
+    const input = JSON.stringify({ hook_event_name: 'SessionStart', source: 'compact', cwd: repo.dir });
+    const { code, stdout } = callHook(repo, input, { event: 'session-start' });
+    expect(code).toBe(0);
+    return JSON.parse(stdout).hookSpecificOutput.additionalContext;
+  };
+
+  test('it is told the stage, the gates and the next step, in ten lines at most', () => {
+    const checks = Object.fromEntries(Array.from({ length: 40 }, (_, at) => [`c${at}`, { run: 'true' }]));
+    const repo = guarded(machine(), {
+      stages: { test: checks },
+      gates: { commit: { require: [{ stage: 'test' }] } },
+    });
+    repo.write({ 'a.js': '1' }).gstack('context', 'save');
+    const told = start(repo);
+    expect(told).toMatch(
+      /stage test.*commit closed \(c0.*Next: \.gstack\/bin\/gstack run c0.*context restore/s,
+    );
+    expect(told.split('\n').length).toBeLessThanOrEqual(10);
+  });
+
+  test('a broken policy is reported, and does not stop it', () => {
+    const told = start(guarded(machine(), GUIDED).write({ 'gstack.yml': 'version: 1\nstagse: {}\n' }));
+    expect(told).toMatch(/^gstack cannot tell.*stagse.*\nFix: /);
+  });
+});
+
+test('the edit gate keeps an agent from the source until the plan stage has passed', () => {
+  const repo = guarded(machine(), { ...PLANNED, gates: { edit: { require: [{ stage: 'plan' }] } } });
+  expect(edit(repo, 'src/a.js')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/Fix: .* brief office-hours\n/),
+  });
+  expect(edit(repo, '.gstack/sprints/work/design.md')).toMatchObject(PASS);
+  const { design } = plan(repo);
+  expect(edit(repo, 'src/a.js')).toMatchObject(PASS);
+  expect(edit(append(repo, design), 'src/a.js')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/stale/),
+  });
+});
