@@ -2,6 +2,7 @@ import { pinnedFile } from '../../setup/pin.ts';
 import { type Choices, type Part, PROFILES } from './choices.ts';
 import { commands, deploy } from './commands.ts';
 import { Draft } from './draft.ts';
+import { plan } from './plan.ts';
 import { review, signOff } from './review.ts';
 import { scan } from './scan.ts';
 import { web } from './web.ts';
@@ -19,6 +20,7 @@ const basics: Part = (draft, { project, team }) => {
 /** In the order of their lines within each stage and gate. */
 const PARTS: Part[] = [
   basics,
+  plan,
   commands,
   scan,
   review,
