@@ -28,6 +28,7 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   benchmark: () => import('./commands/benchmark.ts'),
   canary: () => import('./commands/canary.ts'),
   // Browser
+  browse: () => import('./commands/browse.ts'),
   // Guards
   // Release and reflect
   // Plans and memory

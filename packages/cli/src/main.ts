@@ -6,6 +6,8 @@ type Direct = () => Promise<{ run(args: string[]): Promise<number> }>;
 const DIRECT: Record<string, Direct> = {
   hook: () => import('./direct/hook.ts'),
   shim: () => import('./direct/shim.ts'),
+  browse: () => import('./direct/browse.ts'),
+  'browse-daemon': () => import('./direct/browse-daemon.ts'),
 };
 
 async function main(args: string[]): Promise<void> {

@@ -72,6 +72,7 @@ export type { Settings } from './settings/read.ts';
 export * from './sprint/current.ts';
 export * from './sprint/documents.ts';
 export * from './system/cache.ts';
+export * from './system/command-line.ts';
 export * from './system/edits.ts';
 export * from './system/environment.ts';
 export * from './system/files.ts';

@@ -47,7 +47,8 @@ export async function replayFlow(
 
 function collectTests(file: string, source: string, expect: unknown): TestBody[] {
   const tests: TestBody[] = [];
-  const test = (_title: string, body: TestBody) => tests.push(body);
+  // The caller chooses the browser and the base URL, so `test.use` has nothing to set.
+  const test = Object.assign((_title: string, body: TestBody) => tests.push(body), { use() {} });
   const fix = 'A flow may import only `test` and `expect`, and call `test(title, body)`.';
   // Blanked, not removed, so that line numbers stay true.
   const body = source.replace(PLAYWRIGHT_IMPORT, (text) => text.replace(/[^\n]/g, ''));

@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { delimiter, join, relative, sep } from 'node:path';
 import { sha256 } from '../digest.ts';
 import { GstackError } from '../errors.ts';
 import { once } from '../lazy.ts';
-import { CACHE_FOLDER, LAUNCHER_FILE } from '../paths.ts';
+import { CACHE_FOLDER } from '../paths.ts';
+import { gstackProgram } from '../system/command-line.ts';
 import { ignoredFolder } from '../system/files.ts';
-import { packageFile } from '../system/places.ts';
 import { scratchFolder } from '../system/scratch.ts';
 import { shellQuote } from '../text.ts';
 import { Git, gitFailure } from './run.ts';
@@ -98,13 +98,9 @@ export class Repo {
     return shellQuote(relative(this.shellFolder, this.path(path)).replaceAll(sep, '/') || '.');
   }
 
-  /** A gstack command line that works as printed. Never npx: the registry's `gstack` is someone else's. */
+  /** A gstack command line that works as printed. */
   command(args: string): string {
-    const launcher = existsSync(this.path(LAUNCHER_FILE));
-    const program = launcher
-      ? this.shellPath(LAUNCHER_FILE)
-      : `node ${shellQuote(packageFile('dist/gstack.cjs'))}`;
-    return `${program} ${args}`;
+    return `${gstackProgram(this.root, this.shellFolder)} ${args}`;
   }
 }
 

@@ -1,0 +1,98 @@
+import { GstackError } from '@gstack/core';
+import type { Cookie } from 'playwright';
+
+const SAME_SITE: Record<string, Cookie['sameSite']> = {
+  strict: 'Strict',
+  none: 'None',
+  no_restriction: 'None',
+};
+const HTTP_ONLY = '#HttpOnly_';
+// No cookie expires this many seconds after 1970, so a larger number counts milliseconds.
+const LATEST_SECOND = 253_402_300_799;
+
+/** Reads Playwright's and browser extensions' JSON, and Netscape's cookies.txt. No error quotes a value. */
+export function parseCookies(text: string, file: string): Cookie[] {
+  const refuse = (why: string) =>
+    new GstackError('input', `${file}: ${why}`, {
+      fix: 'Export the cookies again, as JSON or as cookies.txt.',
+    });
+  const cookies = /^\s*[[{]/.test(text) ? fromJson(text, refuse) : fromLines(text, refuse);
+  if (cookies.length === 0) throw refuse('there is no cookie in it.');
+  return cookies;
+}
+
+type Refuse = (why: string) => Error;
+
+function fromJson(text: string, refuse: Refuse): Cookie[] {
+  let data: unknown;
+  try {
+    data = JSON.parse(text);
+  } catch {
+    throw refuse('it is not valid JSON.');
+  }
+  const list = Array.isArray(data) ? data : ((data as { cookies?: unknown }).cookies ?? [data]);
+  if (!Array.isArray(list)) throw refuse('"cookies" is not a list.');
+  return list.map((entry, at) => {
+    const { name, value, url, path = '/', hostOnly, httpOnly, secure, sameSite } = entry ?? {};
+    const site = URL.canParse(url) ? new URL(url) : undefined;
+    const domain = entry?.domain ?? site?.hostname;
+    if (![name, value, domain, path].every((field) => typeof field === 'string')) {
+      throw refuse(`cookie ${at + 1} needs a name, a value, and a domain or url, as text.`);
+    }
+    const expires = secondsOf(entry.expires ?? entry.expirationDate ?? entry.expiry);
+    if (Number.isNaN(expires)) throw refuse(`cookie ${at + 1} has an expiry that is not a date.`);
+    const isSecure = secure === true || site?.protocol === 'https:';
+    const policy = SAME_SITE[String(sameSite).toLowerCase()];
+    return {
+      name,
+      value,
+      domain: hostOnly === undefined ? domain : scoped(domain, !hostOnly),
+      path,
+      expires,
+      httpOnly: httpOnly === true,
+      secure: isSecure,
+      // Browsers drop a cookie that is SameSite=None without being Secure.
+      sameSite: policy === 'None' && !isSecure ? 'Lax' : (policy ?? 'Lax'),
+    };
+  });
+}
+
+function fromLines(text: string, refuse: Refuse): Cookie[] {
+  return text.split(/\r\n?|\n/).flatMap((whole, at) => {
+    const line = whole.trim();
+    const httpOnly = line.startsWith(HTTP_ONLY);
+    if (!line || (line.startsWith('#') && !httpOnly)) return [];
+    // Editors and chat windows turn the tabs into spaces.
+    const fields = /^(\S+)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)\s+(?:(-?[\d.]+)\s+)?(\S+)\s*(.*)$/i.exec(
+      httpOnly ? line.slice(HTTP_ONLY.length) : line,
+    );
+    if (!fields)
+      throw refuse(`line ${at + 1} is not "domain, subdomains, path, secure, expiry, name, value".`);
+    const [, domain = '', subdomains = '', path = '', secure = '', expiry, name = '', value = ''] = fields;
+    const isTrue = (word: string) => word.toUpperCase() === 'TRUE';
+    return {
+      name,
+      value,
+      domain: scoped(domain, isTrue(subdomains)),
+      path,
+      expires: secondsOf(expiry),
+      httpOnly,
+      secure: isTrue(secure),
+      sameSite: 'Lax' as const,
+    };
+  });
+}
+
+/** A leading dot sends the cookie to subdomains too. */
+function scoped(domain: string, withSubdomains: boolean): string {
+  const bare = domain.replace(/^\./, '');
+  return withSubdomains && /\.[a-z]/i.test(bare) ? `.${bare}` : bare;
+}
+
+/** -1 for a cookie that lasts as long as the browser. */
+function secondsOf(expiry: unknown): number {
+  const number = Number(expiry ?? 0);
+  if (Number.isNaN(number)) return Date.parse(String(expiry)) / 1000;
+  if (number <= 0) return -1;
+  return Math.min(number > LATEST_SECOND ? number / 1000 : number, LATEST_SECOND);
+}
