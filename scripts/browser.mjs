@@ -2,11 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-
-const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome', 'microsoft-edge'];
-const MAC_CHROME = '/Applications/Google Chrome.app';
-
-const has = (program) => spawnSync('sh', ['-c', `command -v ${program}`]).status === 0;
+import { systemBrowser } from '../test/support/browser-program.js';
 
 function apt(...args) {
   const [program, ...rest] = [...(process.getuid() === 0 ? [] : ['sudo']), 'apt-get', '-qq', ...args];
@@ -22,7 +18,7 @@ async function installBrowser() {
   const playwright = join(import.meta.dirname, '../node_modules/playwright/cli.js');
   const download = [playwright, 'install', '--with-deps', '--no-shell', 'chromium'];
   // Debian's package comes from the mirror that the machine already uses; Ubuntu's is only a snap.
-  if (has('apt-get') && spawnSync('grep', ['-qx', 'ID=debian', '/etc/os-release']).status === 0) {
+  if (spawnSync('grep', ['-qx', 'ID=debian', '/etc/os-release']).status === 0) {
     apt('update');
     apt('install', '-y', 'chromium', 'chromium-headless-shell');
   } else {
@@ -30,4 +26,4 @@ async function installBrowser() {
   }
 }
 
-if (!PROGRAMS.some(has) && !existsSync(MAC_CHROME)) await installBrowser();
+if (!systemBrowser()) await installBrowser();
