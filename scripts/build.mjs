@@ -64,3 +64,13 @@ const { outputFiles } = await build({
 });
 const { policyJsonSchema } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
 writeFileSync(join(dist, 'gstack.schema.json'), JSON.stringify(policyJsonSchema(), null, 2));
+
+// The script that `gstack browse` runs inside pages.
+await build({
+  absWorkingDir: root,
+  entryPoints: { 'browse-page': 'packages/browser/src/page/main.ts' },
+  outdir: dist,
+  bundle: true,
+  globalName: 'gstack',
+  minify: true,
+});

@@ -20,22 +20,17 @@ export { browseCommand, sendSteps } from './client/browse.ts';
 export { serve as serveBrowser } from './daemon/serve.ts';
 export {
   FLOW_SUFFIX,
-  FLOW_SUFFIX,
-  FLOWS_FOLDER,
   FLOWS_FOLDER,
   type FlowResult,
-  type FlowResult,
   listFlows,
-  listFlows,
-  replayFlow,
   replayFlow,
 } from './flow/replay.ts';
-export { findBrowser, findBrowser, launchBrowser, launchBrowser } from './launch.ts';
+export { findBrowser, launchBrowser } from './launch.ts';
 export { type Reply as BrowseReply, type Result as BrowseResult, STEP_FAILED } from './protocol.ts';
 export { gapsByReason, qaSummary, writeQaReport } from './qa/output.ts';
 export { runQa } from './qa/qa.ts';
 export { QA_DEFAULTS, type QaFinding, type QaOptions, type QaReport } from './qa/types.ts';
 export { parseChain } from './table/chain.ts';
-export { BROWSE_COMMANDS } from './table/commands.ts';
-export { BROWSE_SUMMARY, browseCommandsMarkdown, browseHelp } from './table/help.ts';
+export { BROWSE_COMMANDS, GLOBAL_FLAGS } from './table/commands.ts';
+export { BROWSE_SUMMARY, browseCommandsMarkdown, browseHelp, flagSpelling } from './table/help.ts';
 export { parseStep, readWords } from './table/parse.ts';

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { fuzz } from '../../../test/support/fuzz.js';
 import { parseCookies } from '../src/cookie-file.ts';
 
 const COOKIE = {
@@ -56,5 +57,5 @@ test('any JSON gives cookies or a plain refusal', () => {
       return error.code === 'input';
     }
   };
-  fc.assert(fc.property(fc.json(), isHandled), { seed: 1 });
+  fc.assert(fc.property(fc.json(), isHandled), fuzz());
 });

@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { fuzz } from '../../../test/support/fuzz.js';
 import { literal } from '../src/flow/recording.ts';
 import { downloadFile } from '../src/session/files.ts';
 import { Secrets } from '../src/session/secrets.ts';
@@ -21,7 +22,7 @@ test('a password is hidden however it is encoded', () => {
     secrets.add(password);
     expect(secrets.hide(`x=${encode(password)};`)).toBe('x=[hidden];');
   };
-  fc.assert(fc.property(awkward(4), fc.constantFrom(...encodings), isHidden), { seed: 1, numRuns: 500 });
+  fc.assert(fc.property(awkward(4), fc.constantFrom(...encodings), isHidden), fuzz());
 });
 
 test('a short password does not garble longer words', () => {
@@ -33,7 +34,7 @@ test('a short password does not garble longer words', () => {
 test("a page's text stays text in a recorded test", () => {
   fc.assert(
     fc.property(awkward(0), (text) => runInNewContext(literal(text)) === text),
-    { seed: 1 },
+    fuzz(),
   );
 });
 
@@ -41,6 +42,6 @@ test('a download stays in its folder whatever it is called', () => {
   const folderOf = (name) => dirname(downloadFile('/project', name, new Set()));
   fc.assert(
     fc.property(awkward(0), (name) => folderOf(`../${name}`) === '/project/.gstack/browse/downloads'),
-    { seed: 1 },
+    fuzz(),
   );
 });

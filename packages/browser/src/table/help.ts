@@ -7,19 +7,19 @@ const GROUPS = [...new Set(Object.values(BROWSE_COMMANDS).map((spec) => spec.gro
 const inGroup = (group: string) => Object.entries(BROWSE_COMMANDS).filter(([, spec]) => spec.group === group);
 const usageOf = (name: string, spec: CommandSpec) => `${name} ${spec.usage}`.trim();
 
-function spelling(long: string, { short, value }: Flag): string {
-  return `${short ? `-${short}, ` : ''}--${long}${value ? ` ${value}` : ''}`;
+export function flagSpelling(long: string, { short, value }: Flag): string {
+  return `${short ? `-${short}, ` : ''}--${long}${value ? ` <${value}>` : ''}`;
 }
 
 function columns(rows: [string, string][]): string {
-  const width = 28;
+  const width = 30;
   const line = ([left, right]: [string, string]) =>
     left.length < width ? `  ${left.padEnd(width)}${right}` : `  ${left}\n  ${' '.repeat(width)}${right}`;
   return rows.map(line).join('\n');
 }
 
 function options(flags: Record<string, Flag>): string {
-  return `Options:\n${columns(Object.entries(flags).map(([long, flag]) => [spelling(long, flag), flag.text]))}`;
+  return `Options:\n${columns(Object.entries(flags).map(([long, flag]) => [flagSpelling(long, flag), flag.text]))}`;
 }
 
 export function browseHelp(name?: CommandName): string {
@@ -50,7 +50,7 @@ export function browseCommandsMarkdown(): string {
   const table = (title: string, rows: string[]) =>
     [`| ${title} | What it does |`, '| --- | --- |', ...rows].join('\n');
   const flagRows = (before: string, flags: Record<string, Flag> = {}) =>
-    Object.entries(flags).map(([long, flag]) => row(before + spelling(long, flag), flag.text));
+    Object.entries(flags).map(([long, flag]) => row(before + flagSpelling(long, flag), flag.text));
   const commandRows = ([name, spec]: [string, CommandSpec]) => [
     row(usageOf(name, spec), spec.summary),
     ...flagRows(`${name} `, spec.flags),

@@ -2,20 +2,15 @@ import { fstatSync } from 'node:fs';
 import { browseHelp, parseChain, parseStep, readWords, STEP_FAILED, sendSteps } from '@gstack/browser';
 import { decode, GstackError, readLimited } from '@gstack/core';
 import { asTyped, printBrowseReply } from '../output/browse.ts';
-import { reportFailure } from '../output/failure.ts';
 import { print } from '../output/terminal.ts';
 
 const LARGEST_CHAIN = 1024 * 1024;
 
 /** Agents call this dozens of times in a row, so it goes without the option parser. */
 export function run(words: string[]): Promise<number> {
-  // This file is bundled apart, so main.ts would not know its errors for gstack's own.
   return browse(words).catch((error: unknown) => {
-    const fix = error instanceof GstackError && error.fix && asTyped(error.fix);
-    reportFailure(fix ? new GstackError(error.code, error.message, { fix }) : error, {
-      json: words.includes('--json'),
-    });
-    return 2;
+    if (!(error instanceof GstackError && error.fix)) throw error;
+    throw new GstackError(error.code, error.message, { fix: asTyped(error.fix) });
   });
 }
 
