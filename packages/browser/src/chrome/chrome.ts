@@ -5,6 +5,7 @@ import type { Readable, Writable } from 'node:stream';
 import type { Browser, BrowserContext, Page } from 'playwright';
 import { findBrowser, launchFailure } from '../launch.ts';
 import { within } from '../time.ts';
+import { loadPlaywright } from './load-playwright.ts';
 import { Pipe } from './pipe.ts';
 import { switches } from './switches.ts';
 import { type PageWatch, Watches } from './watch.ts';
@@ -44,7 +45,8 @@ export class Chrome {
     const pipe = new Pipe(child.stdio[3] as Writable, child.stdio[4] as Readable);
     const watches = new Watches(pipe);
     try {
-      const { chromium, selectors } = await import('playwright');
+      const { playwright, saveCode } = loadPlaywright();
+      const { chromium, selectors } = playwright;
       engine ??= selectors.register('gstack', ENGINE, { contentScript: true });
       await engine;
       if (!(await within(START_MS, pipe.send('Browser.getVersion')))) throw new Error('It did not answer.');
@@ -52,6 +54,7 @@ export class Chrome {
         artifactsDir: profile,
         timeout: START_MS,
       });
+      saveCode();
       return new Chrome(program, browser, child, { pipe, watches, profile });
     } catch (error) {
       await end(child);
