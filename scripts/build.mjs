@@ -49,7 +49,9 @@ await build({
   entryPoints: { gstack: 'packages/cli/src/start.ts', main: 'packages/cli/src/main.ts' },
   plugins: [directImports(root), librariesApart],
 });
-await build({ ...forNode, entryPoints: libraries, minifyIdentifiers: true });
+// To its importer, a CommonJS file's default export is the whole of `module.exports`.
+const js = `if (Object.keys(module.exports).join() === 'default') module.exports = module.exports.default;`;
+await build({ ...forNode, entryPoints: libraries, minifyIdentifiers: true, footer: { js } });
 chmodSync(join(dist, 'gstack.cjs'), 0o755);
 
 // For editors: the first line of a policy points here.

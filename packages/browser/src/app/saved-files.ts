@@ -12,7 +12,8 @@ export function flowFile(root: string, nameOrPath: string, folder = root): strin
   const file = flows.get(nameOrPath);
   if (file) return file;
   throw new GstackError('input', `There is no saved flow called "${nameOrPath}".`, {
-    fix: flows.size > 0 ? suggest(nameOrPath, [...flows.keys()]) : 'Record one with: gstack browse record',
+    fix:
+      flows.size > 0 ? suggest(nameOrPath, [...flows.keys()]) : 'Record one with: gstack browse record start',
   });
 }
 
