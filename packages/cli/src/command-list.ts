@@ -10,6 +10,7 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   install: () => import('./commands/install.ts'),
   uninstall: () => import('./commands/uninstall.ts'),
   doctor: () => import('./commands/doctor.ts'),
+  upgrade: () => import('./commands/upgrade.ts'),
   completions: () => import('./commands/completions.ts'),
   // Gates
   status: () => import('./commands/status.ts'),

@@ -4,6 +4,9 @@ import { join, resolve } from 'node:path';
 import { GstackError, listFolder, packageFile, readText, runProcess, scratchFolder } from '@gstack/core';
 import { dependencyOf, readManifest } from './manifest.ts';
 
+/** The folders that npx, dlx and `upgrade` fetch a package into. */
+const FETCHED = /[\\/](_npx|dlx|gstack-scratch-[^\\/]+)[\\/]/;
+
 export type Source = { url: string } | { tarball: Buffer };
 
 export function isGitUrl(spec: string): boolean {
@@ -12,10 +15,16 @@ export function isGitUrl(spec: string): boolean {
   );
 }
 
+/** The package that the running gstack is a dependency of: a project, or the nameless one that npx makes. */
+export function installedAs(): { home: string; spec: string; isProject: boolean } | undefined {
+  const [home = ''] = packageFile().split(/[\\/]node_modules[\\/]/);
+  const spec = home !== packageFile() && dependencyOf(readManifest(home), 'gstack');
+  return spec ? { home, spec, isProject: !FETCHED.test(home) } : undefined;
+}
+
 /** Only npm builds a git dependency without being told to trust it, so the others are given a tarball. */
 export async function ownSource({ canBuild }: { canBuild: boolean }): Promise<Source> {
-  const [home = ''] = packageFile().split(/[\\/]node_modules[\\/]/);
-  const spec = (home !== packageFile() && dependencyOf(readManifest(home), 'gstack')) || '';
+  const { home = '', spec = '' } = installedAs() ?? {};
   if (isGitUrl(spec)) {
     const commit = installedCommit(home);
     if (commit && canBuild) return { url: `${spec.replace(/#.*/, '')}#${commit}` };
