@@ -52,10 +52,20 @@ function setUp(policy = POLICY, files = {}) {
   return { sandbox, repo, startsNode };
 }
 
-const RISKY = corpus().flatMap((each) => (each.class === 'harmless' ? [] : each.command));
+const RISKY = [...corpus(), ...corpus('more-commands')].flatMap((each) =>
+  each.class === 'harmless' ? [] : each.command,
+);
 const OWN = [
   ...Object.keys(SCRIPTS).flatMap((name) => [`npm run ${name}`, `yarn ${name}`, `pnpm run -s ${name}`]),
-  ...['git ci', 'npm run g commit', 'npm test -w web', 'npm --prefix web test', 'cd web; npm test'],
+  ...[
+    'git ci',
+    'npm run g commit',
+    'npm test -w web',
+    'npm --prefix web test',
+    'cd web; npm test',
+    'cd web && npm test',
+    'cd src && cd ../web && npm test',
+  ],
   ...['make -C infra rollout', 'cat run.sh | sh', 'gstack approve review', 'echo x >.gstack/signers'],
 ];
 const WORDS = [
@@ -116,6 +126,7 @@ test('most everyday commands are answered without starting Node', () => {
     'git status',
     'npm test',
     'npm run check',
+    'cd . && npm test',
     'grep -rn "a b" src 2>/dev/null',
   ]) {
     expect(startsNode(text), text).toBe(false);

@@ -36,6 +36,13 @@ describe('when the guard itself is in trouble', () => {
     expect(shell(repo, 'git commit -m x')).toMatchObject(denied('commit gate is closed'));
   });
 
+  test('with gstack not installed, commits are denied with the fix and the rest goes on', () => {
+    const repo = unreviewed().write({ '.git/gstack': null });
+    expect(shell(repo, 'git commit -m x')).toMatchObject(denied('Fix: npm install'));
+    expect(shell(repo, 'rm -rf node_modules && npm install')).toMatchObject(PASS);
+    expect(edit(repo, 'web/a.txt')).toMatchObject(PASS);
+  });
+
   test('a git that hangs gets a denial before the host would give up', () => {
     const repo = unreviewed();
     const slow = repo.at('../slow').write({ git: '#!/bin/sh\nexec sleep 100\n' });

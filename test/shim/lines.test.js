@@ -8,6 +8,7 @@ const SIGNS = {
   commit: /commit gate is closed/,
   push: /push gate is closed/,
   'skip-hooks': /would skip the git hooks|which the hooks depend on/,
+  destructive: /gstack careful: .* would lose /,
   harmless: /^$/,
 };
 
@@ -28,7 +29,8 @@ test.each(Object.keys(SIGNS))(
     const wrong = [];
     for (const { command } of lines) {
       const said = await judge(command);
-      if (!SIGNS[label].test(said)) wrong.push({ command, said });
+      const alarm = label !== 'destructive' && SIGNS.destructive.test(said);
+      if (alarm || !SIGNS[label].test(said)) wrong.push({ command, said });
     }
     expect(lines.length).toBeGreaterThan(20);
     expect(wrong).toEqual([]);

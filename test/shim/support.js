@@ -1,11 +1,10 @@
 // A gated repository with the launcher and the hosts' settings, and the hook calls that a host would make there.
 import { chmodSync, readFileSync } from 'node:fs';
-import { addHooks, HOSTS, hostNamed, settingsFiles, shimFragment } from '@gstack/hooks';
-import { hookCommand } from '../../packages/hooks/src/hosts/hook-command.ts';
+import { addHooks, HOSTS, hookCommand, hostNamed, launcherText, settingsFiles } from '@gstack/hooks';
 import { project } from '../support/project.js';
 import { CLI } from '../support/sandbox.js';
 
-const LAUNCHER = `#!/bin/sh\n${shimFragment()}\nexec node "${CLI}" "$@"\n`;
+const LAUNCHER = launcherText({ folder: '.', install: 'npm install' });
 
 export function guarded(sandbox, policy, files = {}, options = {}) {
   const settings = HOSTS.flatMap((host) =>
@@ -14,7 +13,10 @@ export function guarded(sandbox, policy, files = {}, options = {}) {
   const home = sandbox.at(options.name ?? 'repo');
   home.write({ '.gstack/bin/gstack': LAUNCHER, ...Object.fromEntries(settings) });
   chmodSync(home.path('.gstack/bin/gstack'), 0o755);
-  return project(sandbox, policy, files, options);
+  // Where the launcher looks when the project has no node_modules.
+  return project(sandbox, policy, files, options).write({
+    '.git/gstack/paths': `${process.execPath}\n${CLI}\n`,
+  });
 }
 
 export function payload(folder, tool_name, tool_input, more = {}) {

@@ -31,6 +31,9 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // Browser
   browse: () => import('./commands/browse.ts'),
   // Guards
+  careful: () => import('./commands/careful.ts'),
+  freeze: () => import('./commands/freeze.ts'),
+  unfreeze: () => import('./commands/unfreeze.ts'),
   // Release and reflect
   // Plans and memory
   board: () => import('./commands/board.ts'),

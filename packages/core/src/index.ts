@@ -11,6 +11,7 @@ export * from './errors.ts';
 export * from './finding.ts';
 export * from './finding-schema.ts';
 export * from './gate/assess.ts';
+export * from './gate/boundary.ts';
 export * from './gate/ci-trust.ts';
 export * from './gate/context.ts';
 export * from './gate/decide.ts';

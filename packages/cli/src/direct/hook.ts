@@ -28,6 +28,7 @@ import { paint } from '../output/verdict.ts';
 
 const HOOKS: Record<string, (repo: Repo, args: string[]) => Promise<number>> = {
   'pre-commit': (repo) => holdGate(repo, 'commit'),
+  'prepare-commit-msg': prepareCommitMsg,
   'pre-push': prePush,
   predeploy: (repo) => holdGate(repo, 'deploy'),
   async postdeploy(repo) {
@@ -47,6 +48,14 @@ export function run([name = '', ...args]: string[]): Promise<number> {
 
 async function holdGate(repo: Repo, gate: GateName): Promise<number> {
   return exitCodeOf(await settle(await gateContext(repo, await loadPolicy(repo), gate), gate));
+}
+
+/** Under an agent, after pre-commit has run or been skipped. It runs nothing, and is silent when the gate is open. */
+async function prepareCommitMsg(repo: Repo): Promise<number> {
+  const verdict = assess(await gateContext(repo, await loadPolicy(repo), 'commit'), 'commit');
+  if (!verdict.open)
+    note(`${explainVerdict(verdict, paint)}\nAn agent cannot skip this gate with --no-verify.`);
+  return verdict.open ? 0 : 1;
 }
 
 async function prePush(repo: Repo, [remote = '']: string[]): Promise<number> {

@@ -4,7 +4,7 @@ import type { Setup } from '../setup/setup.ts';
 import { gitVersion, key, launcher, pinnedCopy, policy } from './basics.ts';
 import type { Diagnosis, Examination } from './diagnosis.ts';
 import { gitHooks, hooksPath, lfs } from './git-hooks.ts';
-import { hosts, skills } from './hosts.ts';
+import { hosts, skills, unguardedHosts } from './hosts.ts';
 
 /** What runs each installed hook once. `init` ends with these. */
 export const PROOFS: Examination[] = [gitHooks, hosts];
@@ -15,6 +15,7 @@ const EXAMINATIONS: Examination[] = [
   pinnedCopy,
   launcher,
   ...PROOFS,
+  unguardedHosts,
   hooksPath,
   lfs,
   skills,

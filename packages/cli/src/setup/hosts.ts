@@ -7,8 +7,12 @@ export function configuredHosts(repo: Repo): Host[] {
   return HOSTS.filter(({ file }) => readText(repo.path(file))?.includes(LAUNCHER_FILE));
 }
 
+export function hostsInUse(repo: Repo): Host[] {
+  return HOSTS.filter(({ signs }) => signs.some((sign) => existsSync(repo.path(sign))));
+}
+
 export function detectedHosts(repo: Repo): Host[] {
-  const found = HOSTS.filter(({ signs }) => signs.some((sign) => existsSync(repo.path(sign))));
+  const found = hostsInUse(repo);
   return found.length > 0 ? found : [hostNamed('claude')];
 }
 

@@ -8,6 +8,7 @@ import { once, remembered } from '../lazy.ts';
 import { findCheck } from '../policy/checks.ts';
 import type { Check, GateName } from '../policy/types.ts';
 import { listSome } from '../text.ts';
+import { frozenInCommit } from './boundary.ts';
 import type { Context } from './context.ts';
 import { decide, type GateFacts } from './decide.ts';
 import { evidenceFor, isMechanical } from './evidence.ts';
@@ -24,8 +25,8 @@ export function assess(context: Context, gate: GateName): Verdict {
   if (gate === 'commit' && !verdict.open && holdsOnlyRecords(context)) {
     return { gate, open: true, checks: [], base, note: 'the commit holds only records and sprint documents' };
   }
-  const dirty = gate === 'deploy' ? dirtyTree(context) : undefined;
-  return dirty ? { ...verdict, open: false, checks: [dirty, ...verdict.checks] } : verdict;
+  const bar = gate === 'deploy' ? dirtyTree(context) : gate === 'commit' && frozenInCommit(context);
+  return bar ? { ...verdict, open: false, checks: [bar, ...verdict.checks] } : verdict;
 }
 
 export function factsOf(context: Context, gate: GateName): GateFacts {

@@ -92,6 +92,21 @@ const entry = z.union([
 const require = z.array(entry).nullish().describe('What must pass.');
 const gate = (description: string) => z.strictObject({ require }).nullish().describe(description);
 
+const careful = z.union([
+  z.boolean(),
+  z.strictObject({
+    rules: z
+      .array(
+        z.strictObject({
+          commands: list('Commands that are destructive in this project.'),
+          loses: text('What they would lose.').default('something that this team protects'),
+        }),
+      )
+      .optional(),
+    exempt: list('Built-in rules, by name, and commands that are routine in this project.').optional(),
+  }),
+]);
+
 export const policySchema = z.strictObject({
   version: z.literal(1).describe('The version of this format.'),
   trunk: list('The branches that work is merged into. Default: main and master.').optional(),
@@ -111,6 +126,7 @@ export const policySchema = z.strictObject({
     .optional()
     .describe('How roles are installed as skills.'),
   app: appSchema.optional(),
+  careful: careful.optional().describe("The guard against an agent's destructive commands. Default: on."),
   stages: z
     .record(z.string(), z.record(z.string(), checkSchema).nullable())
     .nullable()

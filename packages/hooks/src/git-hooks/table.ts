@@ -3,7 +3,13 @@ export interface GitHook {
   name: string;
   /** Git writes to its standard input. */
   readsInput?: boolean;
+  /** It does nothing for a person, who must not wait for it or be stopped by it. */
+  agentsOnly?: boolean;
 }
 
 /** The git hooks that gstack installs. */
-export const GIT_HOOKS: readonly GitHook[] = [{ name: 'pre-commit' }, { name: 'pre-push', readsInput: true }];
+export const GIT_HOOKS: readonly GitHook[] = [
+  { name: 'pre-commit' },
+  { name: 'prepare-commit-msg', agentsOnly: true },
+  { name: 'pre-push', readsInput: true },
+];

@@ -1,4 +1,4 @@
-import type { Call } from '../shell/call.ts';
+import { type Call, isOnAnotherMachine } from '../shell/call.ts';
 import { gitCall } from '../shell/git-call.ts';
 import { type Options, parseOptions } from '../shell/options.ts';
 import { PACKAGE_MANAGERS } from '../shell/package-scripts.ts';
@@ -16,12 +16,12 @@ const COMMIT_OPTIONS = `-m= -F= -C= -c= -t= -u? -S? --message= --file= --reuse-m
   --squash= --author= --date= --template= --cleanup= --trailer= --pathspec-from-file= --all --amend --allow-empty
   --include --interactive --only --patch --verify --no-verify --verbose --dry-run --no-dry-run --short --porcelain
   --long --null --signoff --help`;
-const PUSH_OPTIONS = `-o= --push-option= --repo= --receive-pack= --exec= --verify --no-verify --verbose --dry-run
+export const PUSH_OPTIONS = `-o= --push-option= --repo= --receive-pack= --exec= --verify --no-verify --verbose --dry-run
   --no-dry-run --all --branches --mirror --tags --follow-tags --delete --prune --force --force-with-lease
   --force-if-includes --porcelain --help`;
 
 export function gitAction(call: Call): GitAction | undefined {
-  if (call.remote) return undefined;
+  if (isOnAnotherMachine(call)) return undefined;
   const git = gitCall(call);
   if (!git) return versionBump(call);
   const { command, args, cwd } = git;

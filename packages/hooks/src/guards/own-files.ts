@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import {
   CACHE_FOLDER,
   Git,
@@ -11,10 +11,11 @@ import {
   userCacheFolder,
   userConfigFolder,
 } from '@gstack/core';
+import { GIT_HOOKS } from '../git-hooks/table.ts';
 import { HOSTS, settingsFiles } from '../hosts/table.ts';
 import { isUnknown } from '../shell/call.ts';
 import { folderAbove } from '../shell/places.ts';
-import { entryPath, expandGlob, realPath } from './paths.ts';
+import { entryPath, expandGlob, nameIn, realPath } from './paths.ts';
 import type { Write } from './writes.ts';
 
 /** A file that the gates depend on. `settings` also holds things that are not ours. */
@@ -25,14 +26,21 @@ export interface OwnFile {
   root?: string;
 }
 
-const GIT_HOOKS = ['pre-commit', 'pre-push', 'prepare-commit-msg'];
+const HOOK_NAMES = GIT_HOOKS.map(({ name }) => name);
 
 const IN_PROJECT: [OwnFile['kind'], string[]][] = [
   ['ledger', [LEDGER_FOLDER]],
   ['signers', [SIGNERS_FILE]],
   [
     'hooks',
-    ['.gstack/bin', '.git/hooks', '.git/config', '.husky/_', ...GIT_HOOKS.map((hook) => `.husky/${hook}`)],
+    [
+      '.gstack/bin',
+      '.git/hooks',
+      '.git/config',
+      '.git/gstack',
+      '.husky/_',
+      ...HOOK_NAMES.map((hook) => `.husky/${hook}`),
+    ],
   ],
   ['state', [CACHE_FOLDER]],
   ['policy', [POLICY_FILE]],
@@ -65,13 +73,13 @@ function searchedHooks(path: string): string[] {
     ? []
     : ['.git/hooks', '.husky']
         .flatMap((folder) => expandGlob(`${start}/${folder}/${name}`))
-        .filter((hook) => GIT_HOOKS.includes(basename(hook)) && existsSync(hook));
+        .filter((hook) => HOOK_NAMES.includes(basename(hook)) && existsSync(hook));
 }
 
 function inProject(path: string, how: Write['how']): OwnFile | undefined {
   const root = folderAbove(dirname(path), POLICY_FILE);
   if (root === undefined) return undefined;
-  const name = relative(root, path).replaceAll(sep, '/');
+  const name = nameIn(root, path);
   // The usual file systems of macOS and Windows ignore case.
   const lower = name.toLowerCase();
   for (const [kind, paths] of IN_PROJECT) {
@@ -87,7 +95,7 @@ function inProject(path: string, how: Write['how']): OwnFile | undefined {
 /** A hook in a folder of the team's own choosing. */
 function isLiveHook(root: string, path: string): boolean {
   const name = basename(path);
-  if (!GIT_HOOKS.includes(name) && !/hooks$/.test(name)) return false;
+  if (!HOOK_NAMES.includes(name) && !/hooks$/.test(name)) return false;
   const { stdout } = new Git(root).attempt(['rev-parse', '--git-path', 'hooks']);
   const folder = realPath(resolve(root, stdout.toString().trim()));
   return path === folder || dirname(path) === folder;

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import nodePath, { basename, dirname, join, resolve } from 'node:path';
 import { hasGlob } from '../shell/call.ts';
 
 const MOST_LINKS = 40;
@@ -30,6 +30,11 @@ export function realPath(path: string, links = 0): string {
 /** The entry itself, which is what `rm` and `mv` act on: links are followed in its folders only. */
 export function entryPath(path: string, links = 0): string {
   return join(realPath(dirname(path), links), basename(path));
+}
+
+/** A path as git would name it in this worktree. On Windows, drive letter, separators and case do not matter. */
+export function nameIn(root: string, path: string, platform = nodePath): string {
+  return platform.relative(root, path).replaceAll(platform.sep, '/');
 }
 
 export function globPattern(glob: string): RegExp {

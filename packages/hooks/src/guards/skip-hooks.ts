@@ -1,4 +1,4 @@
-import type { Call } from '../shell/call.ts';
+import { type Call, isOnAnotherMachine } from '../shell/call.ts';
 import { type GitCall, gitCall } from '../shell/git-call.ts';
 import { parseOptions } from '../shell/options.ts';
 import { PACKAGE_MANAGERS } from '../shell/package-scripts.ts';
@@ -35,7 +35,7 @@ const MANAGERS = ['gstack', 'husky', 'lefthook', 'pre-commit', 'prek'];
 
 /** What in this call would skip or switch off git hooks, as the words to show. */
 export function hookSkipping(call: Call, isLast: boolean): string | undefined {
-  if (call.remote) return undefined;
+  if (isOnAnotherMachine(call)) return undefined;
   const git = gitCall(call);
   const action = gitAction(call);
   if (action) {

@@ -140,7 +140,11 @@ const WRITERS: Record<string, Writer> = {
 
 /** The files that a call would change, for the common programs that name them. */
 export function writesOf(call: Call): Write[] {
-  if (call.remote) return [];
+  return call.remote ? [] : namedWrites(call);
+}
+
+/** The same, wherever the call runs. */
+export function namedWrites(call: Call): Write[] {
   const git = gitCall(call);
   const key = git ? `git ${git.command}` : call.name;
   const writer = Object.hasOwn(WRITERS, key) ? WRITERS[key] : undefined;

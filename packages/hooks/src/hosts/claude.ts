@@ -13,6 +13,7 @@ export const claude: Host = {
   // A plain command line, because Cursor and Copilot CLI read this file too and may not know `args` or `if`.
   settings: matcherGroups(),
   projectVariable: 'CLAUDE_PROJECT_DIR',
+  runsHooksInSh: true,
   events: {
     'pre-tool': 'PreToolUse',
     'post-tool': 'PostToolUse',
@@ -21,5 +22,6 @@ export const claude: Host = {
   },
   tools: { shell: ['Bash', 'PowerShell'], edit: ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'] },
   asksIn: ['default', 'manual', 'acceptEdits', 'plan'],
+  offSwitch: { path: ['disableAllHooks'], value: true },
   jsonReasonUnder: 'CLAUDE_CODE_CHILD_SESSION',
 };

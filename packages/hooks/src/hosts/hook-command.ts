@@ -2,7 +2,7 @@ import { LAUNCHER_FILE } from '@gstack/core';
 import type { Hook, HookEvent, Host } from './host.ts';
 
 /** The events that the shim answers. */
-const EVENTS: HookEvent[] = ['pre-tool', 'session-start'];
+const EVENTS: HookEvent[] = ['pre-tool', 'session-start', 'stop'];
 
 /** A host lets the call through when its own time is up, so the shim gives its answer well before. */
 export const SHIM_DEADLINE_SECONDS = 20;
@@ -25,7 +25,8 @@ export function hooksOf(host: Host): Hook[] {
 export function hookCommand(host: Host, event: HookEvent): string {
   const start = host.projectVariable ? `cd "\${${host.projectVariable}:-.}"; ` : '';
   const climb = 'until [ -e gstack.yml ] || [ . -ef .. ]; do cd .. || break; done';
-  const run = `exec sh ${LAUNCHER_FILE} shim ${host.name}${event === 'pre-tool' ? '' : ` ${event}`}`;
+  const args = `shim ${host.name}${event === 'pre-tool' ? '' : ` ${event}`}`;
+  const run = host.runsHooksInSh ? `set -- ${args}; . ${LAUNCHER_FILE}` : `exec sh ${LAUNCHER_FILE} ${args}`;
   // A host takes a missing script for a pass, or else blocks every tool. Neither will do.
   const refuse = `echo 'gstack: the launcher is missing. Fix: git checkout HEAD -- ${LAUNCHER_FILE}' >&2; exit 2`;
   const missing = `elif [ -e gstack.yml ] && grep -Eq 'git [^"]*(commit|push)'; then ${refuse}; `;
@@ -33,5 +34,5 @@ export function hookCommand(host: Host, event: HookEvent): string {
 }
 
 export function isOurCommand(text: string): boolean {
-  return /\.gstack\/bin\/gstack"? shim /.test(text);
+  return /\.gstack\/bin\/gstack"? shim |set -- shim [\w -]+; \. \.gstack\/bin\/gstack/.test(text);
 }

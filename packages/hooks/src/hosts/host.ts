@@ -22,7 +22,7 @@ export interface JsonSettings {
 
 /** A file that is all ours, for a host that loads code. */
 export interface PluginSettings {
-  source(command: string): string;
+  source(preTool: Hook): string;
 }
 
 /** Everything that gstack knows about one coding agent. */
@@ -44,6 +44,8 @@ export interface Host {
   settings: JsonSettings | PluginSettings;
   /** The variable that names the project's folder in a hook. */
   projectVariable?: string;
+  /** Its hooks start in a POSIX sh, which can read the launcher itself and so save starting another. */
+  runsHooksInSh?: boolean;
   events: Partial<Record<HookEvent, string>>;
   tools: { shell: string[]; edit: string[] };
   /** It switches git hooks off for the commands that it runs, so the shim is the whole gate. */
@@ -55,6 +57,12 @@ export interface Host {
    * the variable that tells it from the other hosts that run its hooks.
    */
   jsonReasonUnder?: string;
+  /** The setting that switches all its hooks off. */
+  offSwitch?: { path: string[]; value: boolean };
+  /** Any other reason why installed hooks would not run in this project. */
+  whyInactive?(root: string): Promise<string | undefined>;
+  /** When its hooks run, if not always. */
+  caveat?: string;
 }
 
 /** The layout that Claude Code introduced: a list of matchers, each with its list of hooks. */

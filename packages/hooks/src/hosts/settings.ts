@@ -10,13 +10,13 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
-import { hookCommand, hooksOf, isOurCommand } from './hook-command.ts';
-import type { Host, JsonSettings } from './host.ts';
+import { hooksOf, isOurCommand } from './hook-command.ts';
+import type { Hook, Host, JsonSettings } from './host.ts';
 
 /** The text of a host's settings file with our hooks in it. `text` is undefined when there is no file yet. */
 export function addHooks(host: Host, text: string | undefined, file = host.file): string {
   const { settings } = host;
-  if ('source' in settings) return settings.source(hookCommand(host, 'pre-tool'));
+  if ('source' in settings) return settings.source(hooksOf(host)[0] as Hook);
   if (hasHooks(host, text, file)) return text ?? '';
 
   let result = text?.trim() ? withoutOurs(text, file) : `${JSON.stringify(settings.base ?? {}, null, 2)}\n`;
@@ -48,6 +48,12 @@ export function hasHooks(host: Host, text: string | undefined, file = host.file)
       isDeepStrictEqual(plain(getNodeValue(entry)), plain(settings.entry(hook))),
     );
   });
+}
+
+/** One value of a settings file, read as leniently as its host would. */
+export function settingAt(text: string | undefined, path: string[]): unknown {
+  const tree = parseTree(text ?? '');
+  return tree && findNodeAtLocation(tree, path)?.value;
 }
 
 function treeOf(text: string, file: string): Node {

@@ -2,6 +2,7 @@
 // again as its child. So the script keeps its name and its input, and its `exit` or `exec` cannot skip the gate.
 import { LAUNCHER_FILE, POLICY_FILE } from '@gstack/core';
 import { GIT_HOOKS } from '../git-hooks/table.ts';
+import { agentMarkerText } from './prepare-commit-msg.ts';
 
 /** Set it, and a hook prints `PROBE_ANSWER` and fails without running anything. It cannot open a gate. */
 export const PROBE_VARIABLE = 'GSTACK_PROBE';
@@ -9,11 +10,21 @@ export const PROBE_ANSWER = 'gstack answers, version';
 
 /** `hook` is a shell word. `shell` is what the script is run with, when not by itself. */
 export function joinLines(hook: string, shell = ''): string[] {
+  const join = `  exec sh ${LAUNCHER_FILE} join ${hook} '${shell}' "$0" "$@"`;
+  if (GIT_HOOKS.some(({ name, agentsOnly }) => name === hook && agentsOnly)) {
+    return [
+      '# Under a coding agent, runs this script and the gate.',
+      `if [ -n "${agentMarkerText()}\${${PROBE_VARIABLE}-}" ] &&`,
+      `  [ "\${GSTACK_JOINED-}" != "$PPID" ] && [ -e ${LAUNCHER_FILE} ]; then`,
+      join,
+      'fi',
+    ];
+  }
   return [
     '# Runs this script and the gate. A branch without gstack gets the script alone.',
     `if [ "\${GSTACK_JOINED-}" != "$PPID" ] && { [ -e ${LAUNCHER_FILE} ] || [ -e ${POLICY_FILE} ]; }; then`,
     `  [ -e ${LAUNCHER_FILE} ] || echo 'gstack: the launcher is missing. Fix: git checkout HEAD -- ${LAUNCHER_FILE}' >&2`,
-    `  exec sh ${LAUNCHER_FILE} join ${hook} '${shell}' "$0" "$@"`,
+    join,
     'fi',
   ];
 }

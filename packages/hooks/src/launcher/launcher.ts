@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { type Edits, GSTACK_FOLDER, LAUNCHER_FILE, POLICY_FILE, type Repo, shellQuote } from '@gstack/core';
 import { shimFragment } from '../shim/filter.ts';
 import { joinFragment } from './join.ts';
+import { prepareCommitMsgFragment } from './prepare-commit-msg.ts';
 
 export interface LauncherOptions {
   /** The folder whose node_modules holds the pinned gstack. */
@@ -24,7 +25,7 @@ const NODE_FOLDERS = [
 ];
 
 const find = (folder: string) => `
-root=\${0%gstack}../..
+case $0 in *gstack) root=\${0%gstack}../.. ;; *) root=. ;; esac
 pinned=${shellQuote(join(folder, 'node_modules/gstack/dist/gstack.cjs').replaceAll('\\', '/'))}
 program=$root/$pinned
 
@@ -62,6 +63,7 @@ fi
 
 const start = (install: string) => `
 start() {
+${prepareCommitMsgFragment()}
   if ! command -v node >/dev/null; then
     problem='gstack: Node.js was not found. Fix: install Node.js 20.19 or later, then run in a terminal: ${LAUNCHER_FILE} install'
   elif [ ! -f "$program" ]; then

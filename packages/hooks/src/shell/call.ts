@@ -45,7 +45,9 @@ export function hasGlob(word: string): boolean {
 export function programName(word: string): string {
   // `$GIT commit`: the variable's name is the best evidence there is.
   if (/^\$\{git(_?(bin|cmd|exe|path))?\}$/i.test(word)) return 'git';
-  return word.slice(word.lastIndexOf('/') + 1).replace(/(?<=.)(\.(exe|cmd|c?js|mjs|[\d.]+)|@.*)$/, '');
+  return word
+    .slice(word.lastIndexOf('/') + 1)
+    .replace(/(?<=.)(\.(exe|cmd|[\d.]+)|@.*|(?<=^gstack)\.cjs)$/, '');
 }
 
 /** A path that starts with an unknown value could be anywhere, so it stays as it is. */
@@ -53,6 +55,11 @@ export function pathFrom(cwd: string, word: string): string {
   if (word.startsWith('${')) return word;
   if (word === '~' || word.startsWith('~/')) return resolve(homedir(), word.slice(2));
   return cwd.startsWith('${') && !word.startsWith('/') ? `${cwd}/${word}` : resolve(cwd, word);
+}
+
+/** A container often has the project mounted, so a commit there may be one of ours. Another machine's is not. */
+export function isOnAnotherMachine(call: Call): boolean {
+  return call.remote && !lineage(call).some(({ name }) => /^(docker|podman)/.test(name));
 }
 
 /** The call and everything that it was started through, innermost first. */

@@ -18,6 +18,9 @@ export function launchesOf(call: Call, earlier: readonly Call[], written: FileRe
   switch (name) {
     case 'git':
       return gitLaunches(call, earlier);
+    case 'git-commit':
+    case 'git-push':
+      return [{ argv: [...name.split('-'), ...args] }];
     case 'find': {
       const { commands, matches } = parseFind(args);
       return commands.length > 0 ? commands.flatMap((argv) => eachItem(argv, '{}', matches)) : undefined;
@@ -38,6 +41,10 @@ export function launchesOf(call: Call, earlier: readonly Call[], written: FileRe
       const flagAt = args.findIndex((arg) => /^(-c|-command|\/c)$/i.test(arg));
       return flagAt < 0 ? undefined : [{ script: fromPowerShell(args.slice(flagAt + 1).join(' ')) }];
     }
+    case 'python':
+    case 'python3':
+    case 'node':
+      return inlineCode(call) ?? programFile(call);
     case 'concurrently':
       return parseOptions(args, '-n= --names= -c=').operands.map((script) => ({ script }));
     default:
@@ -55,6 +62,14 @@ function shellScript({ args, cwd, input }: Call, written: FileReader): Launch[] 
   if (script !== undefined) return [{ script, parameters: rest }];
   // A script on disk is a program like any other, and may be one that a rule names.
   return fromFile ? [{ argv: options.operands }] : undefined;
+}
+
+/** `python manage.py flush`, `python -m alembic` and `node ace` run a program that a rule may name. */
+function programFile({ args }: Call): Launch[] | undefined {
+  const options = parseOptions(args, '-m= -c= -e= -p= -r= -W= -X= --import= --require=', { leading: true });
+  if (options.has('-c', '-e', '-p', '--eval')) return undefined;
+  const argv = options.has('-m') ? args.slice(args.indexOf('-m') + 1) : options.operands;
+  return argv.length > 0 ? [{ argv }] : undefined;
 }
 
 function fromInput({ args, input }: Call): Launch[] | undefined {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { listFolder, shellQuote } from '@gstack/core';
-import { type Call, type Launch, pathFrom } from './call.ts';
+import { type Call, type Launch, lineage, pathFrom } from './call.ts';
 import { parseOptions } from './options.ts';
 import { folderAbove, peek } from './places.ts';
 
@@ -49,6 +49,7 @@ export function scriptCall({ name, args, cwd }: Call): ScriptCall | undefined {
     return undefined;
   }
   const [script, ...rest] = words;
+  if (name === 'bun' && /^(build|test)$/.test(args[0] ?? '')) return undefined;
   if (script === undefined) return undefined;
   return {
     script,
@@ -65,10 +66,17 @@ export function packageScripts(call: Call): Launch[] | undefined {
   }
   const wanted = scriptCall(call);
   if (!wanted) return undefined;
+  // A script that comes round to itself has shown all that it does.
+  const outer = lineage(call).slice(1).map(scriptCall);
+  if (outer.some((each) => each && placeOf(each) === placeOf(wanted))) return undefined;
   const root = call.remote ? undefined : folderAbove(wanted.folder, 'package.json');
   const launches = (root ? foldersOf(root, wanted.workspaces) : []).flatMap((cwd) => scriptsIn(cwd, wanted));
   if (launches.length > 0) return launches;
   return call.name === 'npm' ? undefined : [{ argv: [wanted.script, ...wanted.args], cwd: wanted.folder }];
+}
+
+function placeOf({ script, folder, workspaces }: ScriptCall): string {
+  return [script, folder, ...workspaces].join('\0');
 }
 
 function scriptsIn(cwd: string, { script, args }: ScriptCall): Launch[] {

@@ -22,7 +22,7 @@ export interface Line {
   error?: string;
 }
 
-const MOST_STEPS = 50_000;
+const MOST_STEPS = 10_000;
 const NESTING = /^(If|For|ArithmeticFor|Select|While|Case|Subshell|BraceGroup)$/;
 
 /** Works out what a shell line would run. Nothing is executed. */
@@ -192,9 +192,9 @@ class LineReader {
   }
 
   private launch(launch: Launch, parent: Call, from: Scope): string | undefined {
-    // A package script or an alias that runs itself has shown all that it does.
+    // An alias that runs itself has shown all that it does.
     const same = ({ name, args, cwd }: Call) =>
-      name === parent.name && cwd === parent.cwd && String(args) === String(parent.args);
+      name === parent.name && cwd === parent.cwd && args.every((arg, at) => arg === parent.args[at]);
     if (lineage(parent).slice(1).some(same)) return undefined;
 
     const scope = Object.assign(from.fork(), { parent, outputs: [], remote: from.remote || !!launch.remote });

@@ -3,6 +3,8 @@ import type { SyntaxNode } from 'unbash';
 import { type Call, pathFrom } from './call.ts';
 import { listValue } from './words.ts';
 
+const LONGEST_VALUE = 65_536;
+
 /** The state of one shell, as far as the line shows it. */
 export class Scope {
   cwd: string;
@@ -39,7 +41,8 @@ export class Scope {
 
   set(name: string, value: string | undefined): void {
     const env = new Map(this.env);
-    if (value === undefined) env.delete(name);
+    // A value that doubles on every line would fill the memory.
+    if (value === undefined || value.length > LONGEST_VALUE) env.delete(name);
     else env.set(name, value);
     this.env = env;
   }

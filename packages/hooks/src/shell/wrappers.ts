@@ -18,6 +18,8 @@ interface Wrapper {
   remote?: boolean;
 }
 
+const MOST_BEFORE_WORD = 40;
+
 const NPX: Wrapper = { options: '-p= --package= -c= --call= -w= --workspace=', script: ['-c', '--call'] };
 const CONTAINER: Wrapper = {
   options: `-e= --env= --env-file= -u= --user= -w= --workdir= -v= --volume= -p= --publish= --name= --network= --net=
@@ -77,6 +79,8 @@ const WRAPPERS: Record<string, Wrapper> = {
   'yarn dlx': NPX,
   'yarn exec': {},
   'bundle exec': {},
+  php: { idle: ['-r', '-l'], options: '-d=' },
+  sail: {},
   'conda run': PYTHON_TOOL,
   'direnv exec': { skip: 1 },
   'doppler run': { options: '-p= -c= --project= --config=' },
@@ -122,14 +126,15 @@ export function unwrap({ name, args }: Call): Launch[] | undefined {
  * them, and a word right after an option may be its value: `kubectl -n staging delete`.
  */
 export function afterWords(args: string[], words: readonly (string | RegExp)[]): string[] | undefined {
-  let found = 0;
-  for (const [at, arg] of args.entries()) {
-    const word = words[found];
-    if (word === undefined) return args.slice(at);
-    if (typeof word === 'string' ? word === arg : word.test(arg)) found++;
-    else if (!arg.startsWith('-') && !/^-[^=]+$/.test(args[at - 1] ?? '')) return undefined;
+  const [word, ...later] = words;
+  if (word === undefined) return args;
+  for (const [at, arg] of args.slice(0, MOST_BEFORE_WORD).entries()) {
+    const matches = typeof word === 'string' ? word === arg : word.test(arg) && !arg.startsWith('-');
+    const rest = matches ? afterWords(args.slice(at + 1), later) : undefined;
+    if (rest) return rest;
+    if (!arg.startsWith('-') && !/^-[^=]+$/.test(args[at - 1] ?? '')) break;
   }
-  return found === words.length ? [] : undefined;
+  return undefined;
 }
 
 function launchOf(wrapper: Wrapper, args: string[]): Launch[] | undefined {

@@ -12,7 +12,7 @@ const readPayload = (tools: string[]) => String.raw`
 gstack_read() {
   line= tool= folder= key= state=
   IFS='"'
-  for field in $gstack_payload; do
+  for field in $gstack_input; do
     case $state in
       command)
         case $field in *\\\\) return 1 ;; *\\) ;; *) state= ;; esac
@@ -50,12 +50,15 @@ gstack_split() {
 
 const readScript = () => `
 gstack_script() {
-  [ -f "$folder/package.json" ] || return 1
   for other in $words; do
     case $other in --) continue ;; *cd|*pushd|-[CFwr]*|-[!-]*[CFwr]*) return 1 ;; esac
     case ' ${[...ELSEWHERE, '--chdir'].join(' ')}' in *" $other"*) return 1 ;; esac
   done
-  body=
+  body= fresh=
+  until [ -f "$here/package.json" ]; do
+    [ -n "$here" ] || return 0
+    here=\${here%/*}
+  done
   while IFS=" $gstack_tab" read -r key value || [ -n "$key" ]; do
     case $key$value in
       *\\\\u*) return 1 ;;
@@ -66,7 +69,7 @@ gstack_script() {
       \\""$1"\\":|\\"pre"$1"\\":|\\"post"$1"\\":) body="$body ; \${value:-$}" ;;
       *) case $key$value in *\\""$1"\\"*:*|*\\"pre"$1"\\"*|*\\"post"$1"\\"*) return 1 ;; esac ;;
     esac
-  done <"$folder/package.json"
+  done <"$here/package.json"
   gstack_split "$body"
 }`;
 
@@ -77,8 +80,12 @@ gstack_declared() {
     [ -n "$folder" ] || return 0
     folder=\${folder%/*}
   done
-  listed=
-  while IFS= read -r row || [ -n "$row" ]; do
+  text=$gstack_input listed=
+  [ "$folder/gstack.yml" -ef gstack.yml ] || text=$(cat "$folder/gstack.yml")
+  case $text in *commands*) ;; *) return 1 ;; esac
+  IFS='
+'
+  for row in $text; do
     case $listed$row in 1*|*commands*) row=\${row%%#*} ;; *) continue ;; esac
     case $row in *commands*) listed=1 ;; *-\\ *) ;; *:\\ *|*:|*:[![:print:]]) listed= ;; esac
     [ -n "$listed" ] || continue
@@ -89,14 +96,20 @@ gstack_declared() {
       for piece in \${entry%[![:print:]]}; do last=\${piece:-$last}; done
       case \${last:+x}$words in x*"\${last%%[.@]*}"*) return 0 ;; esac
     done
-  done <"$folder/gstack.yml"
+  done
   return 1
 }`;
 
 const judgeWords = () => `
 gstack_unrelated() {
   words= before= count=0 gstack_tab='\t'
-  [ \${#gstack_payload} -le 4096 ] && gstack_read && gstack_split "$line" || return 1
+  [ \${#gstack_input} -le 32768 ] && gstack_read && [ \${#line} -le 4096 ] || return 1
+  here=$folder
+  case $line in 'cd '*' && '*)
+    piece=\${line%% && *}; piece=\${piece#cd }
+    case $piece in *[!a-zA-Z0-9_./-]*|*..*|-*) ;; /*) here=$piece line=\${line#* && } ;; *) here=$here/$piece line=\${line#* && } ;; esac
+  esac
+  gstack_split "$line" || return 1
   set -- $fresh ';'
   while [ $# -gt 0 ]; do
     word=$1 count=$((count + 1))
@@ -150,18 +163,20 @@ export function shimFragment(): string {
   return `# Answers an agent's plainly unrelated commands without starting Node. Made from gstack's rule tables.
 if [ "\${1-}" = shim ] && [ ! -t 0 ]; then${functions.join('')}
 gstack_shim_missing() {
-  case $gstack_payload in
+  case $gstack_input in
     *'"command'*git\\ *commit*|*'"command'*git\\ *push*) printf '%s\\n' "$1" >&2; exit 2 ;;
   esac
   exit 0
 }
-gstack_payload=$(cat)
+# One cat fetches the payload and the policy, since the shell's own read takes a byte at a time.
+gstack_input=$(LC_ALL=C exec cat - gstack.yml 2>/dev/null)
 set -f
 if [ $# = 2 ] && gstack_unrelated; then exit 0; fi
 set +f
 unset IFS
+gstack_input=\${gstack_input%"$(exec cat gstack.yml 2>/dev/null)"}
 exec <<GSTACK_PAYLOAD
-$gstack_payload
+$gstack_input
 GSTACK_PAYLOAD
 fi
 `;

@@ -10,6 +10,7 @@ import { gitCall } from '../shell/git-call.ts';
 import { readLine } from '../shell/read-line.ts';
 import { type Objection, undecided } from './answer.ts';
 import { judgeCommit, judgeDeploy, judgePush } from './gated.ts';
+import { judgeDangers, judgeLifting } from './judge-guards.ts';
 import { judgeWrites } from './judge-writes.ts';
 import { type Projects, projectRoot } from './projects.ts';
 import { hasWatchedWord } from './triggers.ts';
@@ -27,11 +28,12 @@ export async function judgeLine(
   }
   const objections = [
     ...calls.flatMap((_, at) => judgeShortcut(projects, calls, at) ?? []),
+    ...calls.flatMap((call) => judgeLifting(projects, call) ?? []),
     ...(await judgeWrites(projects, calls.flatMap(writesOf))),
   ];
   if (objections.some(({ unattended }) => unattended === undefined)) return objections;
   const closed = await judgeGates(host, projects, calls);
-  return closed ? [closed] : objections;
+  return [...(closed ? [closed] : []), ...objections, ...(await judgeDangers(projects, calls))];
 }
 
 /** Ways round the gates. */

@@ -13,6 +13,7 @@ import type { Write } from '../guards/writes.ts';
 import { isUnknown } from '../shell/call.ts';
 import { type Objection, undecided } from './answer.ts';
 import { refusal } from './gated.ts';
+import { judgeFreeze } from './judge-guards.ts';
 import type { Projects } from './projects.ts';
 
 const DOCUMENT_FOLDERS = [SPRINTS_FOLDER, '.planning'];
@@ -23,6 +24,7 @@ export async function judgeWrites(projects: Projects, writes: Write[]): Promise<
   const source: string[] = [];
   for (const write of writes) {
     const own = ownFile(write, projects.home);
+    objections.push(judgeFreeze(projects, write));
     if (own) objections.push(await judgeOwnFile(projects, own));
     else if (!isUnknown(write.path)) source.push(realPath(write.path));
   }
@@ -37,7 +39,7 @@ async function judgeOwnFile(
   { kind, name, root }: OwnFile,
 ): Promise<Objection | undefined> {
   const repo = projects.repoAt(root ?? projects.home);
-  const gstack = (args: string) => (repo ? projects.goTo(repo) + repo.command(args) : `gstack ${args}`);
+  const gstack = (args: string) => projects.command(root, args);
   const shown = printable(name);
   const unattended = 'Fix: Show the person the change that you want, and let them make it.';
   switch (kind) {

@@ -62,6 +62,12 @@ export class Projects {
     return this.standsIn(root) ? '' : `cd ${shellQuote(root)} && `;
   }
 
+  /** A gstack command line for a project, which works where the agent stands. */
+  command(root: string | undefined, args: string): string {
+    const repo = this.repoAt(root ?? this.home);
+    return repo ? this.goTo(repo) + repo.command(args) : `gstack ${args}`;
+  }
+
   private standsIn(root: string): boolean {
     return isInside(root, this.cwd) && folderAbove(this.cwd, '.git') === root;
   }

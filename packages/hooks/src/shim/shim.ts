@@ -14,6 +14,7 @@ type Handler = (host: Host, payload: Payload) => Promise<Answer>;
 const HANDLERS: Partial<Record<HookEvent, Handler>> = {
   'pre-tool': beforeTool,
   'session-start': async (host, payload) => (await import('./session-start.ts')).sessionStart(host, payload),
+  stop: async (_host, payload) => (await import('./stop.ts')).beforeStop(payload),
 };
 
 /** Answers one hook call of an agent host, whose payload is on standard input. It runs no check. */
@@ -32,7 +33,7 @@ export async function runShim(hostName: string, eventName?: string): Promise<Ans
     payload = readPayload(host, text);
   } catch (error) {
     // A host that changes its format must not lose every tool.
-    const gated = eventName === undefined && /git\b.*\b(commit|push)/s.test(text.slice(0, 65_536));
+    const gated = eventName === undefined && /git\b/.test(text) && /commit|push/.test(text);
     return answerFor(gated ? [undecided('call', error)] : []);
   }
   const handler = HANDLERS[(eventName as HookEvent | undefined) ?? payload.event ?? 'pre-tool'];

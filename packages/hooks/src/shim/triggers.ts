@@ -1,3 +1,4 @@
+import { carefulTriggers } from '../guards/careful/careful.ts';
 import { gitActionTriggers } from '../guards/git-actions.ts';
 import { skipTriggers } from '../guards/skip-hooks.ts';
 import { always, type Trigger } from '../guards/trigger.ts';
@@ -28,7 +29,8 @@ export function allTriggers(): Trigger[] {
   return [
     ...always(INDIRECT),
     ...INTERPRETERS.map((word) => ({ word, needs: code })),
-    { word: 'gstack', needs: ['approve', 'waive'] },
+    { word: 'gstack', needs: ['approve', 'waive', 'off', 'freeze', 'unfreeze'] },
+    ...carefulTriggers(),
     ...gitActionTriggers(),
     ...skipTriggers(),
     ...writeTriggers(),
@@ -42,6 +44,6 @@ export function hasWatchedWord(line: string): boolean {
   return words.some((word, at) => {
     const next = words[at + 1] ?? '';
     if (word === 'git') return watched.has(`git ${next}`) || !GIT_COMMANDS.includes(next);
-    return watched.has(word) && !/^(npm|pnpm|yarn|bun)$/.test(words[at - 1] ?? '');
+    return watched.has(word) && !/^(npm|pnpm|yarn|bun|run)$/.test(words[at - 1] ?? '');
   });
 }

@@ -17,9 +17,14 @@ const basics: Part = (draft, { project, team }) => {
   );
 };
 
+const careful: Part = (draft, { profile }) => {
+  draft.set('careful', profile !== 'professional', "An agent needs a person's yes to destroy work or data.");
+};
+
 /** In the order of their lines within each stage and gate. */
 const PARTS: Part[] = [
   basics,
+  careful,
   plan,
   commands,
   scan,

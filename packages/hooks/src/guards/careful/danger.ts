@@ -1,0 +1,20 @@
+/** The kinds of loss. A policy can exempt one by its name. */
+export const CAREFUL_RULES = [
+  'delete-files',
+  'discard-work',
+  'rewrite-remote',
+  'drop-data',
+  'tear-down',
+] as const;
+export type CarefulRule = (typeof CAREFUL_RULES)[number];
+
+export interface Danger {
+  /** Undefined for a team's own rule. */
+  rule?: CarefulRule;
+  /** Completes "would lose ..". */
+  loses: string;
+  /** A way to the same end that loses nothing. */
+  instead?: string;
+  /** For a deletion: the path. */
+  path?: string;
+}

@@ -1,0 +1,25 @@
+import type { Host } from './host.ts';
+
+export const kiro: Host = {
+  name: 'kiro',
+  title: 'Kiro',
+  tried: false,
+  signs: ['.kiro'],
+  skills: '.kiro/skills',
+  instructions: '.kiro/steering/gstack.md',
+  file: '.kiro/hooks/gstack.json',
+  settings: {
+    base: { version: 'v1' },
+    list: () => ['hooks'],
+    entry: ({ event, command, matcher, timeoutSeconds }) => ({
+      name: `gstack-${event}`,
+      trigger: event,
+      matcher,
+      action: { type: 'command', command },
+      timeout: timeoutSeconds,
+    }),
+  },
+  events: { 'pre-tool': 'PreToolUse' },
+  tools: { shell: ['execute_bash', 'shell'], edit: ['fs_write', 'write', 'str_replace'] },
+  caveat: 'in Kiro CLI 3 or later',
+};
