@@ -29,7 +29,7 @@ test('samples base and head in turn, and fails on a timing that is clearly worse
   const side = (name, body) => serve({ '/': () => order.push(name) && page(body) });
   const [base, head] = [await side('b', 'Shop'), await side('h', `Shop${script(blockFor(500))}`)];
   const result = await json(machine(), 'benchmark', head.url, '--against', base.url, '--time', '1ms');
-  expect(order.join('')).toBe(`hb${'bhhb'.repeat(4)}`);
+  expect(order.join('')).toMatch(/^hb(bhhb){4,}(bh)?$/);
   expect(result.findings.map(({ rule }) => rule)).toContain('regression/tbt');
   expect(result.code).toBe(1);
 });

@@ -107,6 +107,26 @@ test('only reads a site that is not on loopback, unless told that it may act', a
   expect(site.requests).toEqual(expect.arrayContaining(['POST /order', 'GET /from-flow']));
 });
 
+test('what QA itself deletes is no dead link, and no flow fails for it', async () => {
+  const items = new Set(['1', '2']);
+  const row = (id) =>
+    `${links(`/item?id=${id}`)}${button(`Delete ${id}`, `fetch('/api/items/${id}', { method: 'DELETE' })`)}`;
+  const site = await serve({
+    '/': () => page(`Items${[...items].map(row).join('')}${links('/gone')}`),
+    '/item': (...exchange) => (items.has(exchange[0].url.at(-1)) ? page('Item') : status(404)(...exchange)),
+    '*': (request, response) =>
+      status(request.method === 'DELETE' && items.delete(request.url.at(-1)) ? 200 : 404)(request, response),
+  });
+  const sandbox = machine().write({
+    '.gstack/flows/open.flow.mjs': flow("page.goto('/')", "page.getByText('To /item?id=1').click()"),
+  });
+  expect(await json(sandbox, 'qa', site.url, ...QUICK)).toMatchObject({
+    findings: [{ rule: 'dead-link', severity: 'high', target: '/gone' }],
+    flows: [{ passed: true }],
+  });
+  expect(items.size).toBe(0);
+});
+
 test('shards cover the site between them, each page once', async () => {
   const paths = ['/a', '/b', '/c', '/d'];
   const site = await serve({

@@ -66,7 +66,10 @@ function compare(url: string, served: Served | undefined, options: BenchmarkOpti
       findings,
       metrics: worstOf(pages),
       pages,
-      notes: [...measured.flatMap(({ notes }) => notes), ...pages.flatMap(undecidedNote)],
+      notes: [
+        ...measured.flatMap(({ notes }) => notes),
+        ...(findings.length > 0 ? [] : pages.flatMap(undecidedNote)),
+      ],
     };
   });
 }

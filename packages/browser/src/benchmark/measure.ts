@@ -6,6 +6,8 @@ import type { BenchmarkOptions, PageResult, Sample } from './types.ts';
 export const DEFAULT_TIME_MS = 20_000;
 // Fewer could never be statistically clear, so these are taken however long they take.
 const FEWEST = 8;
+// Among so few, one stall hides a real difference. What looks like one gets this many, even when time is up.
+const FEWEST_IN_DOUBT = 16;
 const MOST = 60;
 
 /** A page or a flow, and how to take one sample of it from each side. */
@@ -23,7 +25,7 @@ export interface Measured {
   notes: string[];
 }
 
-/** Samples base and head in turn until every timing is decided, or time is up. */
+/** Samples base and head in turn until something has failed, every timing is decided, or time is up. */
 export async function measure(subject: Subject, options: BenchmarkOptions): Promise<Measured> {
   const { name, url } = subject;
   const deadline = Date.now() + (options.timeMs ?? DEFAULT_TIME_MS);
@@ -42,7 +44,10 @@ export async function measure(subject: Subject, options: BenchmarkOptions): Prom
       const isLast = count >= MOST || Date.now() > deadline;
       const results = judgeMetrics(samples, options, isLast);
       const isOpen = results.some(({ verdict }) => verdict === 'undecided');
-      if (isOpen && !isLast) continue;
+      const hasFailed = results.some(({ verdict }) => verdict === 'regressed' || verdict === 'over budget');
+      const isInDoubt =
+        count < FEWEST_IN_DOUBT && results.some(({ change }) => change && change.estimate > change.allowed);
+      if (isOpen && !hasFailed && (!isLast || isInDoubt)) continue;
       const page = {
         name,
         samples: count,

@@ -22,8 +22,8 @@ export function markNew(findings: QaFinding[], url: string, options: QaOptions):
       skipRules: usesAxe ? options.skipRules : ['axe'],
       progress: (line) => options.progress?.(`base: ${line}`),
     });
-    await crawl(base, pages, targets);
     if (triggers.has('flow')) await runFlows(base);
+    await crawl(base, pages, targets);
 
     const old = new Map(base.findings.list().map((finding) => [finding.id, finding]));
     for (const finding of findings) finding.new = isNew(finding, old.get(finding.id), base.pages);

@@ -1,4 +1,5 @@
 import { pageUrls, pathOf } from '../app/urls.ts';
+import { Explorer } from './explore.ts';
 import { Fallbacks } from './fallback.ts';
 import { type Entry, Frontier } from './frontier.ts';
 import { LinkMap } from './links.ts';
@@ -15,6 +16,7 @@ export async function crawl(run: Run, pages: string[] | undefined, only?: Set<st
     links: new LinkMap(run),
     fallbacks: new Fallbacks(run),
     only,
+    toExplore: [],
     failures: [],
   };
   for (const url of pageUrls(run.site.url, pages)) frontier.add({ url, depth: 0, via: 'start' });
@@ -23,14 +25,25 @@ export async function crawl(run: Run, pages: string[] | undefined, only?: Set<st
   const visit = async (entry: Entry) => {
     const path = pathOf(entry.url, run.site.url);
     if (entry.via !== 'start' && run.isOutOfTime()) return run.missed(path, 'time ran out');
-    await Session.with(run, entry, (session) => new Visit(session, entry, state).carryOut());
+    const failure = await Session.with(run, entry, (session) =>
+      session.survive(() => new Visit(session, entry, state).carryOut()),
+    );
+    if (failure) state.failures.push(failure);
     progress?.(`[${++done}/${Math.min(maxPages, taken + frontier.size)}] ${path}`);
+  };
+  const explore = async ({ url, links }: Crawl['toExplore'][number]) => {
+    progress?.(`Trying the controls on ${pathOf(url, url)}`);
+    await Session.with(run, { url }, (session) =>
+      session.survive(() => new Explorer(session, links).explore()),
+    );
   };
   for (;;) {
     const round = frontier.take(maxPages - taken, maxDepth);
-    if (round.length === 0) break;
     taken += round.length;
-    await inParallel(round, workers, visit);
+    // All reading comes first: a "Delete" on one page would make dead links of what it removes.
+    if (round.length > 0) await inParallel(round, workers, visit);
+    else if (state.toExplore.length > 0) await inParallel(state.toExplore.splice(0), workers, explore);
+    else break;
   }
 
   for (const { url, depth } of frontier.left()) {

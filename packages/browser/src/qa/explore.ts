@@ -1,9 +1,11 @@
+import type { Tab } from '../app/tab.ts';
 import { pathOf, sameOrigin } from '../app/urls.ts';
 import { type Action, labelOf } from './actions.ts';
 import { pageOf } from './addresses.ts';
 import { reasonToAvoid } from './caution.ts';
 import { stuckControl } from './disabled.ts';
 import { aftermath, shortenSteps } from './outcome.ts';
+import type { PageLinks } from './page-links.ts';
 import { showsHtml } from './page-state.ts';
 import { type Control, readControls, readMemory } from './probes/controls.ts';
 import type { Link } from './probes/links.ts';
@@ -21,31 +23,33 @@ interface Plan {
   before: Action[];
 }
 
-export interface Discoveries {
-  /** Takes in the links that the page has now. */
-  readLinks(): Promise<void>;
-  /** A button led to this page. */
-  arrivedAt(url: string): void;
-  /** The links that are safe to follow. */
-  links: Link[];
-}
-
 /** Presses the page's buttons and sends its forms, and those of the menus and dialogs that they open. */
 export class Explorer {
   private readonly session: Session;
-  private readonly found: Discoveries;
+  private readonly found: PageLinks;
   private readonly known = new Set<string>();
   private readonly twins = new Map<string, number>();
   // The site's frame has an allowance of its own, so a page is explored alike whether or not it came first.
   private readonly spent = { own: 0, shared: 0 };
 
-  constructor(session: Session, found: Discoveries) {
+  constructor(session: Session, found: PageLinks) {
     this.session = session;
     this.found = found;
   }
 
+  /** Whether the page has a control of its own, or is the first to have one of the site's. */
+  static async hasWork({ tab, run }: Session): Promise<boolean> {
+    const controls = await controlsOf(tab);
+    return controls.filter(({ shared, shape }) => !shared || run.claim(`first ${shape}`)).length > 0;
+  }
+
   async explore(): Promise<void> {
-    const { tab, run } = this.session;
+    const { tab, run, path } = this.session;
+    if (run.isOutOfTime()) return run.missed(`the controls on ${path}`, 'time ran out');
+    if ((await this.session.open()) || !this.isOnSite())
+      return run.missed(`the controls on ${path}`, 'the page had gone');
+    // What loading brings has been reported.
+    this.session.listener.take();
     const memory = await tab.ask(readMemory);
     await this.carryOut(await this.newPlans([]));
     if (this.spent.own === 0 || !this.isOnSite() || (await tab.ask(readMemory)) === memory) return;
@@ -99,9 +103,9 @@ export class Explorer {
     const added = await aftermath(session, action, (seen) => session.report(seen));
     await shortenSteps(session, way, added);
     if (!this.isOnSite()) return [];
-    await this.found.readLinks();
+    await this.found.read(session);
     if (action.kind === 'click' && this.hasLeft() && session.tab.response?.request().method() === 'GET') {
-      this.found.arrivedAt(session.tab.page.url());
+      this.found.arrivedAt(pageOf(session.tab.page.url()));
     }
     if (way.length >= NESTING) return [];
     const plans = await this.newPlans(way);
@@ -111,8 +115,7 @@ export class Explorer {
   }
 
   private async newPlans(before: Action[]): Promise<Plan[]> {
-    await this.session.tab.askPage(announceListeners);
-    const controls = (await this.session.tab.ask(readControls)).filter((each) => this.isWorthTrying(each));
+    const controls = (await controlsOf(this.session.tab)).filter((each) => this.isWorthTrying(each));
     // What is disabled now may be enabled by the rest.
     const rank = ({ shared, disabled, fields }: Control) => Number(shared) * 2 + Number(disabled && !fields);
     return controls
@@ -140,7 +143,7 @@ export class Explorer {
   private tour(): Plan[] {
     const isLikely = ({ url, name }: Link) => /cart|basket|bag|checkout|order|saved|list/i.test(url + name);
     const rank = (link: Link) => Number(isLikely(link)) * 2 + Number(link.inMenu);
-    const links = this.found.links.filter((link) => rank(link) > 0 && pageOf(link.url) !== this.session.url);
+    const links = this.found.safe.filter((link) => rank(link) > 0 && pageOf(link.url) !== this.session.url);
     return links
       .sort((a, b) => rank(b) - rank(a))
       .slice(0, TOUR)
@@ -159,4 +162,9 @@ export class Explorer {
   private hasLeft(): boolean {
     return !this.isOnSite() || pageOf(this.session.tab.page.url()) !== pageOf(this.session.url);
   }
+}
+
+async function controlsOf(tab: Tab): Promise<Control[]> {
+  await tab.askPage(announceListeners);
+  return tab.ask(readControls);
 }

@@ -1,11 +1,12 @@
 import { basename } from 'node:path';
 import { readText } from '@gstack/core';
+import { logIn } from '../app/login.ts';
 import { FLOW_SUFFIX, replayFlow } from '../flow/replay.ts';
 import type { Run } from './run.ts';
 import { Session } from './session.ts';
 import type { QaReport } from './types.ts';
 
-/** Replays the saved flows, one at a time: they share the server's data. */
+/** Replays the saved flows one at a time, as they share the server's data. Do it before exploring changes that data. */
 export async function runFlows(run: Run): Promise<QaReport['flows']> {
   const { flows = [], app, shard = { index: 1, count: 1 }, progress } = run.options;
   const ours = flows
@@ -19,6 +20,8 @@ export async function runFlows(run: Run): Promise<QaReport['flows']> {
       results.push({ name, passed: await runFlow(run, file, name) });
     } else run.missed(`the flow ${name}`, 'this run only reads');
   }
+  // A flow may have logged out.
+  if (results.length > 0 && app.login) run.site.state = await logIn(run.site.browser, run.site.url, app);
   return results;
 }
 
@@ -36,8 +39,7 @@ function runFlow(run: Run, file: string, name: string): Promise<boolean> {
       const fix = 'Mend the app, or record the flow again if the change is meant.';
       await session.report([{ rule: 'flow', severity: 'critical', message, key: name, fix }], steps);
     }
-    await session.rest();
-    await session.report(await session.look());
+    await session.survive(() => session.rest(async () => void (await session.report(await session.look()))));
     return result.passed;
   });
 }

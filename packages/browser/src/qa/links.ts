@@ -4,6 +4,14 @@ import type { Link } from './probes/links.ts';
 import type { Run } from './run.ts';
 import type { Observation } from './types.ts';
 
+/** Statuses that say the page is there, but not for us. */
+export const REFUSALS: Record<number, string> = {
+  401: 'it needs a login',
+  403: 'it is forbidden',
+  405: 'it is not a page',
+  429: 'the server asks for fewer requests',
+};
+
 /** Why there is nothing at an address. */
 export interface DeadEnd extends Pick<Observation, 'rule' | 'severity'> {
   outcome: string;

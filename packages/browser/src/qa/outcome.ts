@@ -21,7 +21,7 @@ export async function aftermath<T>(
   return taken;
 }
 
-async function brokenPage({ tab, url }: Session, { control, kind }: Action): Promise<Observation[]> {
+async function brokenPage({ tab, url, run }: Session, { control, kind }: Action): Promise<Observation[]> {
   // A link's page has a visit of its own, which reports its status.
   if (kind === 'follow' && tab.status() >= 400) return [];
   const fault = (rule: string, severity: Observation['severity'], outcome: string): Observation[] => {
@@ -33,7 +33,7 @@ async function brokenPage({ tab, url }: Session, { control, kind }: Action): Pro
   if (status >= 500 && status !== 501) return fault('error-page', 'high', answer);
   // A search for a made-up word may rightly find nothing.
   if ([404, 405, 410, 501].includes(status))
-    return fault('dead-link', control.fields ? 'medium' : 'high', answer);
+    return fault('dead-link', control.fields ? 'medium' : run.missingSeverity(), answer);
   if (status >= 400 || !showsHtml(tab) || !tab.page.url().startsWith('http')) return [];
   const { blank, error } = await tab.ask(readContent);
   if (blank && (await contentOf(tab)).blank) return fault('blank-page', 'high', 'leaves the page blank');

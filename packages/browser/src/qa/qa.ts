@@ -37,13 +37,14 @@ export async function runQa(options: QaOptions): Promise<QaResult> {
 
 async function explore(browser: Browser, url: string, options: QaOptions) {
   const run = new Run(await openSite(browser, url, options.app), options);
+  const flows = await runFlows(run);
   const failures = await crawl(run, options.app.pages ?? pagesWithoutIndex(options.app));
   if (run.reached === 0) {
     throw new GstackError('input', `No page of ${url} could be reached. ${failures.join(' ')}`.trim(), {
       fix: 'Check the address and that the app runs, name its pages, or give it a login.',
     });
   }
-  return { run, flows: await runFlows(run) };
+  return { run, flows };
 }
 
 /** A folder with no index page is entered by each of its pages. */

@@ -1,6 +1,9 @@
+import { createHash } from 'node:crypto';
 import type { Site } from '../app/open.ts';
-import { isLoopback } from '../app/urls.ts';
+import { isLoopback, pathOf } from '../app/urls.ts';
+import { identityOf } from './addresses.ts';
 import { Findings } from './findings.ts';
+import type { Entry } from './frontier.ts';
 import { type Gap, QA_DEFAULTS, type QaOptions } from './types.ts';
 
 /** What the visits of one exploration share. */
@@ -14,6 +17,8 @@ export class Run {
   /** Also counts the pages that another shard inspects. */
   reached = 0;
   actions = 0;
+  /** Set once one of our actions has removed something from the server. */
+  hasDeleted = false;
   private readonly gaps = new Map<string, Gap>();
   private readonly claimed = new Set<string>();
   private readonly deadline: number;
@@ -25,6 +30,21 @@ export class Run {
     this.acts = options.act ?? isLoopback(site.url);
     this.findings = new Findings(site.url, options.skipRules);
     this.deadline = Date.now() + this.options.timeMs;
+  }
+
+  /** Every shard reads every page for its links. One of them inspects it. */
+  inspects({ url, hidden }: Entry): boolean {
+    const { index = 1, count = 1 } = this.options.shard ?? {};
+    const number = createHash('sha256')
+      .update(pathOf(identityOf(url), url))
+      .digest()
+      .readUInt32BE();
+    return hidden === true || number % count === index - 1;
+  }
+
+  /** What is missing after we have pressed "Delete" may be our own doing. */
+  missingSeverity(): 'high' | 'medium' {
+    return this.hasDeleted ? 'medium' : 'high';
   }
 
   isOutOfTime(): boolean {

@@ -1,4 +1,4 @@
-import { Tab } from '../app/tab.ts';
+import { ProbeFailure, Tab, Unresponsive } from '../app/tab.ts';
 import { pathOf } from '../app/urls.ts';
 import { type Action, perform } from './actions.ts';
 import { Fence } from './fence.ts';
@@ -8,6 +8,8 @@ import { finishAnimations, installDom, mark } from './probes/dom.ts';
 import { trackListeners } from './probes/listeners.ts';
 import type { Run } from './run.ts';
 import type { Observation, QaFinding } from './types.ts';
+
+const DELETES = /delete|remove|destroy|clear|archive/i;
 
 /** One visitor's stay on a page: it remembers its steps, and reports what it sees with them. */
 export class Session {
@@ -45,10 +47,33 @@ export class Session {
     this.tab = tab;
     this.url = url;
     this.listener = new Listener(run.site.url);
+    tab.page.on('response', (response) => {
+      const method = response.request().method();
+      const deletes =
+        method === 'DELETE' || (method !== 'GET' && DELETES.test(response.url() + this.steps.at(-1)));
+      run.hasDeleted ||= this.fence.acting && deletes && response.status() < 400;
+    });
   }
 
   get path(): string {
     return pathOf(this.url, this.run.site.url);
+  }
+
+  /** A page that hangs is a finding, and one that defeats our probes is a gap. Neither ends the run. */
+  async survive(work: () => Promise<void>): Promise<string | undefined> {
+    try {
+      await work();
+      return undefined;
+    } catch (error) {
+      if (error instanceof ProbeFailure) {
+        this.run.missed(this.path, `looking at it failed (${error.message.split('\n')[0]})`);
+        return `${this.path} could not be looked at.`;
+      }
+      if (!(error instanceof Unresponsive) && !/crashed/.test(String(error))) throw error;
+      const message = `${this.path} stops responding.`;
+      await this.report([{ rule: 'unresponsive', severity: 'high', message, key: this.path }]);
+      return message;
+    }
   }
 
   /** Gives the browser's reason when the page does not load. */
@@ -87,7 +112,13 @@ export class Session {
     const [leaked, images] = isOurs
       ? await Promise.all([this.tab.ask(findLeakedValues), this.tab.ask(findBrokenImages)])
       : [[], []];
-    const heard = this.listener.take();
+    const heard = this.listener
+      .take()
+      .map((each) =>
+        each.status === 404 && each.rule === 'failed-request' && each.severity === 'high'
+          ? { ...each, severity: this.run.missingSeverity() }
+          : each,
+      );
     const isShownBroken = (address?: string) => images.some((image) => image.address === address);
     return [...heard.filter(({ address }) => !isShownBroken(address)), ...images, ...leaked];
   }

@@ -60,7 +60,10 @@ function shard(text: string): Flags['shard'] {
 async function qa(given: string | undefined, flags: Flags): Promise<void> {
   const { root, app, base, checks } = await targetOf(given, flags);
   const check = checks.find((each) => each.kind === 'qa');
-  const flows = flags.flows === false ? [] : flags.flows?.map((name) => flowFile(root, name, process.cwd()));
+  // One file, such as a report or a mock-up, is not the app that the flows were recorded on.
+  const isOneFile = /\.html?$/.test(app.static ?? '');
+  const named = flags.flows === false ? [] : (flags.flows ?? (isOneFile ? [] : undefined));
+  const flows = named?.map((name) => flowFile(root, name, process.cwd()));
   const result = await runQa({
     app,
     base,
