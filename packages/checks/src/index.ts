@@ -1,3 +1,5 @@
+export * from './reviewers/choose.ts';
+export * from './reviewers/review.ts';
 export type { Outcome, RunOptions } from './run-one.ts';
 export * from './runner.ts';
 export * from './scan/change.ts';

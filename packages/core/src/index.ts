@@ -70,6 +70,8 @@ export * from './review/open-findings.ts';
 export * from './review/word.ts';
 export * from './settings/load.ts';
 export type { Settings } from './settings/read.ts';
+export * from './settings/reviewer-names.ts';
+export type { ReviewerSettings } from './settings/reviewer-schema.ts';
 export * from './sprint/current.ts';
 export * from './sprint/documents.ts';
 export * from './system/cache.ts';

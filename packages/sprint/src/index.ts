@@ -16,6 +16,7 @@ export * from './review/answer-schema.ts';
 export * from './review/brief.ts';
 export * from './review/check.ts';
 export * from './review/exchange.ts';
+export * from './review/locate.ts';
 export * from './review/pieces.ts';
 export * from './review/submit.ts';
 export * from './roles/load.ts';

@@ -1,4 +1,4 @@
-import { runChecks, runGate, select } from '@gstack/checks';
+import { type ReviewRun, runChecks, runGate, type Selection, select } from '@gstack/checks';
 import {
   assess,
   blockers,
@@ -13,9 +13,11 @@ import {
   isMechanical,
   type SubjectChoice,
 } from '@gstack/core';
+import { checkForRole } from '@gstack/sprint';
 import type { Command } from 'commander';
 import { describe } from '../help.ts';
 import { showProgress } from '../output/progress.ts';
+import { reviewLines } from '../output/review.ts';
 import { cyan } from '../output/style.ts';
 import { report } from '../output/terminal.ts';
 import { paint } from '../output/verdict.ts';
@@ -23,6 +25,7 @@ import { openSubject, withSubjectOptions } from '../project.ts';
 
 interface Options extends SubjectChoice {
   force?: boolean;
+  secondOpinion?: string | boolean;
   json?: boolean;
 }
 
@@ -33,20 +36,20 @@ export function define(command: Command): void {
     'gstack run',
     'gstack run lint unit --staged',
     'gstack run gate:push',
+    'gstack run review --second-opinion codex',
   )
     .argument(
       '[names...]',
-      'checks, stages or gates; stage:NAME and gate:NAME say which. Default: all that gstack can run by itself',
+      'checks, stages or gates; stage:NAME and gate:NAME say which. Default: all that need no model and no person',
     )
-    .option('--force', 'run them even if they have passed on this content');
+    .option('--force', 'run them even if they have passed on this content')
+    .option('--second-opinion [reviewer]', 'also ask another reviewer, whose findings never block');
   withSubjectOptions(command).action(run);
 }
 
 async function run(names: string[], options: Options): Promise<void> {
   let context = await openSubject(options);
-  const { policy } = context;
-  const { checks, gates } =
-    names.length > 0 ? select(policy, names) : { checks: policy.checks.filter(isMechanical), gates: [] };
+  const { checks, gates } = await selected(context, names);
   const progress = showProgress();
   const forced = options.force ? gates.flatMap((gate) => requiredAt(context, gate)) : [];
   context = await runChecks(context, [...new Set([...checks, ...forced])], {
@@ -54,27 +57,50 @@ async function run(names: string[], options: Options): Promise<void> {
     force: options.force,
   });
 
+  for (const gate of gates) ({ context } = await runGate(context, gate, progress));
+
+  // Reviewers come last: they cost money, and the fixers have had their turn by now.
+  const roles = [...new Set([...checks, ...gates.flatMap((gate) => requiredAt(context, gate))])]
+    .filter((check) => check.kind === 'role')
+    .map((check) => ({
+      check,
+      byName: names.some((name) => [check.id, `check:${check.id}`, check.role].includes(name)),
+    }));
+  let runs = new Map<string, ReviewRun>();
+  if (roles.length > 0)
+    ({ context, runs } = await (await import('../reviews.ts')).runReviews(context, roles, options));
+
   const lines = new Map<string, CheckVerdict>();
-  for (const gate of gates) {
-    const ran = await runGate(context, gate, progress);
-    context = ran.context;
-    for (const line of ran.verdict.checks)
-      if (line.state !== 'skipped' || !lines.has(line.id)) lines.set(line.id, line);
-  }
+  for (const line of gates.flatMap((gate) => assess(context, gate).checks))
+    if (line.state !== 'skipped' || !lines.has(line.id)) lines.set(line.id, line);
   for (const check of checks) lines.set(check.id, { id: check.id, ...evidenceFor(context, check) });
+  for (const [id, review] of runs) lines.set(id, { id, ...review, ...lines.get(id) });
 
   const result = { checks: [...lines.values()] };
   const fix = fixFor(result);
   report(options, { passed: blockers(result).length === 0, ...result }, () => {
-    const text = [...explainChecks(result.checks, paint), ...(fix ? [`Fix: ${cyan(fix)}`] : [])];
+    const reviews = [...runs.values()].flatMap((review) => reviewLines(context, review));
+    const text = [...reviews, ...explainChecks(result.checks, paint), ...(fix ? [`Fix: ${cyan(fix)}`] : [])];
     return text.join('\n') || 'There is nothing to run.';
   });
   process.exitCode = exitCodeOf(result);
 }
 
+/** A name that is no check, stage or gate may be a role, also one that the policy does not use. */
+async function selected({ repo, policy }: Context, names: string[]): Promise<Selection> {
+  if (names.length === 0) return { checks: policy.checks.filter(isMechanical), gates: [] };
+  const taken = [...policy.checks.map(({ id }) => id), ...policy.stages];
+  const isRole = (name: string) =>
+    !taken.includes(name) && policy.roles.some((role) => role.name === name && role.answer !== 'none');
+  const { checks, gates } = select(
+    policy,
+    names.filter((name) => !isRole(name)),
+  );
+  const roles = await Promise.all(names.filter(isRole).map((name) => checkForRole(repo, policy, name)));
+  return { checks: [...checks, ...roles], gates };
+}
+
 function requiredAt(context: Context, gate: GateName): Check[] {
   const required = assess(context, gate).checks.filter(({ state }) => state !== 'skipped');
-  return context.policy.checks.filter(
-    (check) => isMechanical(check) && required.some(({ id }) => id === check.id),
-  );
+  return context.policy.checks.filter((check) => required.some(({ id }) => id === check.id));
 }

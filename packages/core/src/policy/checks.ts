@@ -25,6 +25,8 @@ export function definitionOf(id: string, written: object): string {
     timeout: undefined,
     accept: undefined,
     others: undefined,
+    secondOpinion: undefined,
+    budget: undefined,
   });
 }
 

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { isObject } from '../digest.ts';
+import { BUILT_IN_REVIEWERS } from '../settings/reviewer-names.ts';
 import { suggest } from '../text.ts';
 import { predicateFaults } from './predicate-check.ts';
 import type { Problem } from './problems.ts';
@@ -38,6 +39,7 @@ export function referenceProblems(data: unknown, roles: string[]): Problem[] {
     check: checks.map(({ id }) => id),
     stage: Object.keys(fieldsOf(fieldsOf(data).stages)),
     role: roles,
+    reviewer: [...BUILT_IN_REVIEWERS, ...Object.keys(fieldsOf(fieldsOf(data).reviewers))],
   };
   const problems: Problem[] = [];
   const expect = (kind: keyof typeof known, name: unknown, path: Path) => {
@@ -50,6 +52,8 @@ export function referenceProblems(data: unknown, roles: string[]): Problem[] {
 
   for (const { path, body } of checks) {
     expect('role', body.role, [...path, 'role']);
+    for (const key of ['reviewer', 'secondOpinion'])
+      for (const [name, at] of itemsOf(body[key], [...path, key])) expect('reviewer', name, at);
     for (const [need, at] of itemsOf(body.needs, [...path, 'needs'])) expect('check', need, at);
   }
   for (const [name, gate] of Object.entries(fieldsOf(fieldsOf(data).gates))) {
@@ -103,7 +107,9 @@ function nameProblems(checks: WrittenCheck[]): Problem[] {
 function pathProblems(data: unknown, checks: WrittenCheck[]): Problem[] {
   const files = [
     ...itemsOf(fieldsOf(data).link, ['link']),
-    ...checks.flatMap(({ path, body }) => itemsOf(body.script, [...path, 'script'])),
+    ...checks.flatMap(({ path, body }) =>
+      ['script', 'report'].flatMap((key) => itemsOf(body[key], [...path, key])),
+    ),
   ];
   const globs = checks.flatMap(({ path, body }) =>
     ['paths', 'ignore'].flatMap((key) => itemsOf(body[key], [...path, key])),

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { DEFAULT_THRESHOLD, SEVERITIES } from '../finding.ts';
 import { REVIEW_KINDS } from '../ledger/record.ts';
+import { reviewersSchema } from '../settings/reviewer-schema.ts';
 import { duration, list, text } from './fields.ts';
 import { appSchema, benchmarkKeys, qaKeys } from './web.ts';
 
@@ -70,6 +71,14 @@ export const checkSchema = z.union([
       .min(1)
       .optional()
       .describe('Whose review counts. Default: all three.'),
+    reviewer: list(
+      'Who gstack run asks. Of several, each must answer. Default: the personal settings.',
+    ).optional(),
+    secondOpinion: text('A reviewer whose findings are shown beside them, and never block.').optional(),
+    budget: z
+      .strictObject({ usd: z.number().positive().optional(), tokens: z.int().positive().optional() })
+      .optional()
+      .describe('What one run of the reviewers may spend. Default: 5 dollars and 2 million tokens.'),
     fail: threshold.optional(),
     ...common,
   }),
@@ -127,6 +136,7 @@ export const policySchema = z.strictObject({
     .describe('How roles are installed as skills.'),
   app: appSchema.optional(),
   careful: careful.optional().describe("The guard against an agent's destructive commands. Default: on."),
+  reviewers: reviewersSchema.optional(),
   stages: z
     .record(z.string(), z.record(z.string(), checkSchema).nullable())
     .nullable()

@@ -2,10 +2,14 @@ import { defaultLoaders } from 'cosmiconfig';
 import * as z from 'zod';
 import { GstackError, messageOf } from '../errors.ts';
 import { readText } from '../system/files.ts';
+import { reviewersSchema } from './reviewer-schema.ts';
 
 const settingsSchema = z.strictObject({
   browser: z.string().optional().describe('Path of the Chrome, Chromium or Edge program to use.'),
   key: z.string().optional().describe("Path of this machine's signing key."),
+  reviewer: z.string().optional().describe('Who reviews, where the policy names nobody.'),
+  secondOpinion: z.string().optional().describe('Who is asked by run --second-opinion.'),
+  reviewers: reviewersSchema.optional(),
 });
 
 export type Settings = z.infer<typeof settingsSchema>;

@@ -15,6 +15,7 @@ import { bytesOf, fitInputs, type LeftOut } from '../handoff/fit.ts';
 import { gatherHandoff, type Handoff, missingLines } from '../handoff/gather.ts';
 import { type PendingOptions, pendingFiles } from './pending.ts';
 import { type Piece, piecesOf } from './pieces.ts';
+import { relatedTogether } from './related.ts';
 
 /** What one answer covers. */
 export interface Page {
@@ -53,7 +54,7 @@ export function planBrief(
     partsRead.some(
       ({ path, to, part }) => path === piece.file.path && to === piece.file.to && part === partName(piece),
     );
-  const all = piecesOf(context.repo, pendingFiles(context, check, open, options));
+  const all = piecesOf(context.repo, relatedTogether(pendingFiles(context, check, open, options)));
   // The last part always stays, since submitting it is what completes the file.
   const unread = all.filter((piece) => !isRead(piece) || piece.part?.index === piece.part?.count);
   // Files that only wait for a fix go last, or they would keep the others off the first page for ever.
