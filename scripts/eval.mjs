@@ -52,6 +52,13 @@ function policyFor({ role, reviewer }) {
   });
 }
 
+/** A role that reviews a plan is asked only once its own document exists. */
+function ownDocument() {
+  const [, name] =
+    /^writes: (\S+)/m.exec(readFileSync(join(PROJECT, 'roles', `${options.role}.md`), 'utf8')) ?? [];
+  return name ? { [`.gstack/sprints/eval/${name}.md`]: 'As the other documents describe it.\n' } : {};
+}
+
 /** The reviewer sees a repository with the change in it, and nothing else of the case. */
 function review(policy, { before = {}, after }) {
   const repo = new Folder(mkdtempSync(join(tmpdir(), 'project-')), process.env);
@@ -61,7 +68,7 @@ function review(policy, { before = {}, after }) {
     repo.write({ ...before, 'gstack.yml': policy });
     git('add', '-A');
     git('commit', '-q', '-m', 'Start');
-    repo.write(after);
+    repo.write({ ...ownDocument(), ...after });
     const { stdout } = spawnSync(process.execPath, [CLI, 'run', 'tried', '--json'], {
       cwd: repo.dir,
       encoding: 'utf8',

@@ -15,8 +15,8 @@ import {
   findCheck,
   isSatisfied,
   listSome,
-  openContext,
   printable,
+  reopened,
 } from '@gstack/core';
 import { showProgress } from './output/progress.ts';
 import { note } from './output/terminal.ts';
@@ -56,8 +56,7 @@ export async function runReviews(
         ),
       );
     runs.set(check.id, await runReview(context, check, { ...options, onPart }));
-    // The ledger has grown.
-    context = { ...(await openContext(context)), outcomes: context.outcomes };
+    context = { ...(await reopened(context)), outcomes: context.outcomes };
   }
   return { context, runs };
 }

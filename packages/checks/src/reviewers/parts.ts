@@ -1,10 +1,13 @@
 import {
   type CheckOf,
   type Context,
+  commandFor,
   currentSprint,
   type Dismissal,
+  documentId,
   documentRoleOf,
   type Finding,
+  GstackError,
   openFindings,
   type Written,
 } from '@gstack/core';
@@ -33,7 +36,12 @@ export function partsOf(context: Context, check: CheckOf<'role'>, all: boolean):
   const how = 'independent';
   const role = documentRoleOf(context.policy, check);
   if (role) {
-    const sprint = currentSprint(context)?.name ?? '';
+    const sprint = currentSprint(context)?.name;
+    if (!sprint || !documentId(context, sprint, role.writes)) {
+      throw new GstackError('state', `there is no ${role.writes} to review yet, and a reviewer writes none`, {
+        fix: commandFor(context, `brief ${check.id}`),
+      });
+    }
     const record: Part['record'] = (conclusion) =>
       judgeDocument(context, check, role, { ...conclusion, sprint, how })();
     return [{ text: maskSecrets(planReviewText(context, check, role)), files: [], summarised: [], record }];

@@ -11,8 +11,8 @@ import {
   isBlocking,
   listSome,
   once,
-  openContext,
   plural,
+  reopened,
   teamRoles,
   type Written,
 } from '@gstack/core';
@@ -160,7 +160,7 @@ async function verdictOf(
   done: Done[],
   findings: Agreed[],
 ): Promise<Evidence> {
-  const recorded = context.repo.ci ? undefined : evidenceFor(await openContext(context), check);
+  const recorded = context.repo.ci ? undefined : evidenceFor(await reopened(context), check);
   const blocking = findings.filter((finding) => isBlocking(finding, check.fail));
   const failed = done.filter(({ failure }) => failure);
   const [{ failure } = { failure: undefined }] = failed;

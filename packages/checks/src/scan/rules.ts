@@ -1,14 +1,14 @@
-import { statSync } from 'node:fs';
 import {
+  buildStamp,
   digestOf,
   listFolder,
   packageFile,
   type Repo,
-  readCache,
+  readKeyed,
   readText,
   sha256,
   teamRules,
-  writeCache,
+  writeKeyed,
 } from '@gstack/core';
 import type { Rule } from './rule-schema.ts';
 
@@ -17,13 +17,12 @@ export async function loadRules(repo?: Repo, commit?: string): Promise<Rule[]> {
   const files = { ...builtInRules(), ...(repo && teamRules(repo, commit)) };
   if (repo?.ci) return compile(files);
   // Loading the YAML parser and the schema would take longer than scanning a usual change.
-  const built = statSync(packageFile('dist/gstack.cjs'), { throwIfNoEntry: false })?.ctimeMs;
-  const key = `${digestOf({ files, built })}\n`;
+  const key = digestOf({ files, built: buildStamp() });
   const name = `rules-${sha256(repo?.root ?? '').slice(0, 16)}`;
-  const cached = readCache(name);
-  if (cached?.startsWith(key)) return JSON.parse(cached.slice(key.length));
+  const cached = readKeyed<Rule[]>(name, key);
+  if (cached) return cached;
   const rules = await compile(files);
-  writeCache(name, key + JSON.stringify(rules));
+  writeKeyed(name, key, rules);
   return rules;
 }
 

@@ -26,3 +26,12 @@ export async function askHosts(detected: Host[]): Promise<Host[]> {
   );
   return HOSTS.filter(({ name }) => names.includes(name));
 }
+
+export async function askReviewer(found: string[]): Promise<string | undefined> {
+  const options = [
+    { value: '', label: 'Nobody for now' },
+    ...found.map((value) => ({ value, label: value })),
+  ];
+  const message = 'Who should review when you run `gstack run review`? The change is sent to it.';
+  return answered<string>(await select({ message, options })) || undefined;
+}

@@ -12,6 +12,7 @@ import { setUpProject } from '../setup/steps.ts';
 import { detectProject } from './detect/project.ts';
 import type { Choices, Profile } from './profile/choices.ts';
 import { policyText } from './profile/policy.ts';
+import { reviewersToOffer, settleReviewer } from './reviewer.ts';
 import { tryCommands } from './trial.ts';
 
 export interface InitOptions {
@@ -35,6 +36,8 @@ export async function init(
   const ask = interactive && isNew ? await import('./ask.ts') : undefined;
   const profile = options.profile ?? (await ask?.askProfile()) ?? 'guided';
   const hosts = await chooseHosts(repo, options.host, ask?.askHosts);
+  const offered = isNew ? await reviewersToOffer() : [];
+  const reviewer = offered.length > 0 ? await ask?.askReviewer(offered) : undefined;
   const pin = findPin(repo) ?? { folder: project.pinFolder, spec: '' };
   const setup = openSetup(repo, buildProgram, { pin, hosts, installsPackages: options.install });
   if (!isNew && (options.profile || options.team)) {
@@ -46,6 +49,7 @@ export async function init(
     if (isNew) setup.edits.write(POLICY_FILE, policyText(choices, pin.folder));
     await setUpProject(setup);
     if (isNew) await allowForTrials(setup, choices);
+    if (offered.length > 0) setup.notes.push(settleReviewer(offered, reviewer));
   });
   return { setup, outcome };
 }

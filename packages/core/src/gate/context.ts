@@ -77,6 +77,11 @@ export async function openContext(options: ContextOptions): Promise<Context> {
   };
 }
 
+/** The same subject, with the ledger as it is now. The first record on a machine also makes its key. */
+export function reopened(context: Context): Promise<Context> {
+  return openContext({ ...context, trust: context.repo.ci ? context.trust : undefined });
+}
+
 /** Nobody is charged for the commit that adds the policy, or for anything before it. */
 function baseAfterAdoption(repo: Repo, subject: Subject, base: Base): Base {
   const [head] = subject.heads;

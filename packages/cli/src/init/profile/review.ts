@@ -7,7 +7,8 @@ export const review: Part = (draft, { profile }) => {
   const how = 'An agent reviews with /review. A person signs with `gstack approve review`.';
   draft.waivable.push('review');
   if (profile === 'strict') {
-    const whose = 'The agent that wrote the code may not review it itself.';
+    const whose =
+      'The agent that wrote the code may not review it itself: `gstack run review` starts another.';
     draft.check('review', 'review', { role: 'review', accept: ['independent', 'person'] }, whose);
     draft.require('commit', 'review');
     return;
