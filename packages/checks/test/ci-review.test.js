@@ -9,7 +9,7 @@ const role = (text) => `---\nname: review\ndescription: Ours.\nanswer: findings\
 test("in CI, shards share the parts out, under the base branch's role and script, and record nothing", async () => {
   const folder = reviewed({ reviewer: 'own' }, { own: { command: 'sh reviewer.sh' } });
   const answers = [{ ...CLEAN, findings: [BUG] }, CLEAN].map((answer) => `echo '${JSON.stringify(answer)}'`);
-  const script = `if tee -a '${folder.env.RUNS}/briefs' | grep 'use(at)' >/dev/null; then ${answers[0]}; else ${answers[1]}; fi`;
+  const script = `if tee -a '${folder.env.RUNS}/briefs' | grep '^+for' >/dev/null; then ${answers[0]}; else ${answers[1]}; fi`;
   const policyCommit = folder.commit({
     'reviewer.sh': script,
     '.gstack/roles/review.md': role('Be strict.'),
