@@ -4,7 +4,8 @@ severity: { request: critical, built: high, any: medium }
 inTests: low
 message: A value goes into HTML without being escaped.
 fix: Let html/template escape it.
-safe: escape|^esc$|sanitiz|encode|purify|clean|^render|html$|markup$|svg$|icon$|count$
+safe: escape|^esc$|sanitiz|encode|purify|clean|^render|html$
+trusted: html$|markup$|svg$|^icon$|^count$
 keywords: [template.HTML(]
 rule:
   kind: call_expression

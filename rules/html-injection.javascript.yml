@@ -4,7 +4,8 @@ severity: { request: critical, built: high, any: medium }
 inTests: low
 message: A value goes into HTML without being escaped.
 fix: Set it as text, or escape it first.
-safe: escape|^esc$|sanitiz|encode|purify|clean|^render|html$|markup$|svg$|icon$|count$
+safe: escape|^esc$|sanitiz|encode|purify|clean|^render|html$
+trusted: html$|markup$|svg$|^icon$|^count$
 keywords: [HTML, document.write, .html(]
 rule:
   any:
@@ -25,6 +26,8 @@ examples:
     - "function show(name) { const row = '<td>' + name; body.insertAdjacentHTML('beforeend', row); }"
     - box.innerHTML = location.hash
     - { file: a.tsx, text: "const a = <p dangerouslySetInnerHTML={{ __html: comment.body }} />" }
+    - box.innerHTML = `<b>${account}</b>`
+    - box.innerHTML = '<b>' + unescape(name)
   good:
     - list.innerHTML = ''
     - list.innerHTML = `<li>${escapeHtml(name)}</li>`

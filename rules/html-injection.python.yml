@@ -4,7 +4,8 @@ severity: { request: critical, built: high }
 inTests: low
 message: A value goes into HTML without being escaped.
 fix: Pass it to a template, or escape it first.
-safe: escape|^esc$|sanitiz|encode|purify|clean|^render|html$|markup$|svg$|icon$|count$
+safe: escape|^esc$|sanitiz|encode|purify|clean|^render|html$
+trusted: html$|markup$|svg$|^icon$|^count$
 text: <\/?[a-z]
 keywords: [mark_safe, Markup, render_template_string, Response, make_response, request.]
 rule:

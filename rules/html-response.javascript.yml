@@ -4,7 +4,8 @@ severity: { request: critical, built: high }
 inTests: low
 message: A value goes into HTML without being escaped.
 fix: Escape it, or use a template engine that does.
-safe: escape|^esc$|sanitiz|encode|purify|clean|^render|html$|markup$|svg$|icon$|count$
+safe: escape|^esc$|sanitiz|encode|purify|clean|^render|html$
+trusted: html$|markup$|svg$|^icon$|^count$
 text: <\/?[a-z]
 keywords: [.send(, .end(, .write(]
 rule:

@@ -4,7 +4,8 @@ severity: { request: high, built: medium }
 inTests: low
 message: A value is built into a file path, and may lead out of its folder.
 fix: Take only its base name, or check that the resolved path stays inside the folder.
-safe: ^base(name)?$|secure_filename|sanitiz|safe|dir(ectory)?$|folder$|root$|path$
+safe: ^base(name)?$|secure_filename|sanitiz|safe
+trusted: dir(ectory)?$|folder$|root$|path$
 keywords: [File, Stream, unlink, readdir, .rm, download]
 rule:
   kind: call_expression

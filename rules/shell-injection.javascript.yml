@@ -44,6 +44,7 @@ examples:
     - "spawn(`ping ${host}`, { shell: true })"
     - "spawn('ping', [host], { shell: true })"
     - "spawn('sh', ['-c', 'ping ' + host])"
+    - "const { exec: run } = require('child_process'); run('ls ' + name)"
   good:
     - execFile('git', ['log', branch])
     - "spawn('npm', ['test'], { shell: true })"

@@ -6,7 +6,8 @@ message: A value is built into SQL text.
 fix: Pass the value as a parameter of the query.
 text: >-
   \b(select\b.*\bfrom|insert\b.*\binto|update\b.*\bset|delete\s+from|(drop|alter|create|truncate)\s+(table|database|user|index)|where|order\s+by)\b|^\W*select\s|^[\w.\s]+(=|<|>|\slike)\s*["'%]*$
-safe: escape|quote|sanitiz|placeholder|ident|literal|table(_?name)?$|schema(_?name)?$|columns$|clauses?$
+safe: escape|quote|sanitiz|placeholder|^ident|literal
+trusted: placeholders?$|(^|_)table$|table_?name$|schema(_?name)?$|columns$|clauses?$
 keywords: [.Query, .Exec, .Raw(, .Prepare, .Where(]
 rule:
   kind: call_expression

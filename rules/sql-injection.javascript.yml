@@ -6,7 +6,8 @@ message: A value is built into SQL text.
 fix: Pass the value as a parameter of the query.
 text: >-
   \b(select\b.*\bfrom|insert\b.*\binto|update\b.*\bset|delete\s+from|(drop|alter|create|truncate)\s+(table|database|user|index)|where|order\s+by)\b|^\W*select\s|^[\w.\s]+(=|<|>|\slike)\s*["'%]*$
-safe: escape|quote|sanitiz|placeholder|ident|literal|table(_?name)?$|schema(_?name)?$|columns$|clauses?$
+safe: escape|quote|sanitiz|placeholder|^ident|literal
+trusted: placeholders?$|(^|_)table$|table_?name$|schema(_?name)?$|columns$|clauses?$
 keywords:
   [
     query,
@@ -46,7 +47,11 @@ examples:
     - "client.query({ text: `UPDATE t SET a = ${a}` })"
     - knex('t').whereRaw(`name = '${name}'`)
     - "async function f(id) { await db.query<Row>(`SELECT a FROM t WHERE id = ${id}`); }"
+    - "function f(id) { if (cache.has(id)) return; db.query(`SELECT a FROM t WHERE id = ${id}`); }"
+    - db.query(`SELECT a FROM t WHERE id = ${quoteId}`)
+    - db.query(`SELECT a FROM t WHERE id = ${user.ID}`)
   good:
+    - db.query(`SELECT a FROM ${Tables.USERS} WHERE state = '${process.env.STATE}'`)
     - db.query('SELECT * FROM users WHERE id = $1', [id])
     - "client.query({ text: 'SELECT a FROM t WHERE id = $1', values: [id] })"
     - db.query(sql`SELECT * FROM users WHERE id = ${id}`)

@@ -54,7 +54,8 @@ const codeRule = z.strictObject({
   ]),
   callee: pattern('$CALLEE, or what it was defined as, must match.').optional(),
   text: pattern('The fixed text of $VALUE must match, in any case.').optional(),
-  safe: pattern('Functions that make a value safe, and names of values that are, in any case.').optional(),
+  safe: pattern('The functions that make a value safe, in any case.').optional(),
+  trusted: pattern('The names of values that are taken to be safe, in any case.').optional(),
   ...common,
 });
 

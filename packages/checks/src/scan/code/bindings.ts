@@ -14,8 +14,13 @@ export interface Binding {
 
 const MOST_FOLLOWED = 40;
 const APPENDS = '^[[:word:]$]+\\.(push|unshift|append|extend|WriteString)$';
-const VALIDATES =
-  /\.(test|match|fullmatch|MatchString|includes|has|startsWith|startswith|HasPrefix|Contains|isdigit|isalnum)\(|isNaN|isInteger|isFinite|(valid|safe|allowed)\w*\(|\snot in\s/i;
+// A pattern, a list of what is allowed, a folder that a path must stay in, or a function named for the job.
+const VALIDATES = [
+  /\.(test|match|fullmatch|MatchString|isdigit|isalnum)\(|isNaN|isInteger|isFinite/,
+  /(\b[A-Z_]{2,}|\]|([aA]llow|[vV]alid|[kK]nown)\w*)\.(includes|has)\(|\sin\s+([A-Z_]{2,}|[[({]|\w*allow)/,
+  /\.starts[wW]ith\(\w|HasPrefix\([\w.]+, \w|["']\.\.["']/,
+  /(valid|safe|allowed)\w*\(/i,
+];
 
 const startOf = (node: SgNode) => node.range().start.index;
 const endOf = (node: SgNode) => node.range().end.index;
@@ -101,7 +106,7 @@ export class Bindings {
       rule: { any: this.language.conditions.map((kind) => ({ kind })) },
     })) {
       const condition = fieldOf(node, 'condition') ?? node;
-      if (!VALIDATES.test(condition.text())) continue;
+      if (!VALIDATES.some((pattern) => pattern.test(condition.text()))) continue;
       const words = condition.text().split(/[^\w$.]+/);
       // In `name.startsWith(..)`, it is `name` that is tested.
       for (const word of words.flatMap((each) => [each, each.replace(/\.\w+$/, '')]))

@@ -3,7 +3,7 @@ import { type NapiConfig, parseAsync, registerDynamicLanguage, type SgNode } fro
 import { GstackError, messageOf, once, packageFile, type Severity } from '@gstack/core';
 import type { CodeRule } from '../rule-schema.ts';
 import { type Hit, notScanned } from '../source.ts';
-import { Bindings } from './bindings.ts';
+import { Bindings, fieldOf } from './bindings.ts';
 import type { Language } from './languages.ts';
 import { partsOf } from './values.ts';
 
@@ -77,7 +77,7 @@ function judge(
 
   const value = match.getMatch('VALUE');
   if (!value) return undefined;
-  const { text, values } = partsOf(value, bindings, rule.safe ? new RegExp(rule.safe, 'i') : undefined);
+  const { text, values } = partsOf(value, bindings, rule);
   if (values.length === 0 || (rule.text && !new RegExp(rule.text, 'is').test(text))) return undefined;
   const request = values.some((each) => each.request);
   const built = values.some((each) => each.built);
@@ -88,9 +88,12 @@ function judge(
 }
 
 function isCallTo(wanted: RegExp, callee: SgNode, bindings: Bindings): boolean {
-  const matches = (node: SgNode | null) => wanted.test(node?.text().replace(/\s+/g, '') ?? '');
-  if (matches(callee)) return true;
-  return (
-    callee.kind() === 'identifier' && bindings.reaching(callee).bindings.some(({ value }) => matches(value))
-  );
+  const definitions = callee.kind() === 'identifier' ? bindings.reaching(callee).bindings : [];
+  const names = definitions.flatMap(({ node, value }) => {
+    // In `const { exec: run } = ..`, it is the key that says what `run` is.
+    const pairs = fieldOf(node, 'name')?.namedChildren() ?? [];
+    const pair = pairs.find((each) => fieldOf(each, 'value')?.text() === callee.text());
+    return [value, pair && fieldOf(pair, 'key')];
+  });
+  return [callee, ...names].some((node) => node && wanted.test(node.text().replace(/\s+/g, '')));
 }

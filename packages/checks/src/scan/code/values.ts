@@ -1,5 +1,6 @@
 // Takes an expression apart into fixed text and the values that go into it, through local variables.
 import type { SgNode } from '@ast-grep/napi';
+import type { CodeRule } from '../rule-schema.ts';
 import { type Bindings, fieldOf, kindOf } from './bindings.ts';
 
 export interface Value {
@@ -31,8 +32,10 @@ const CARRIES =
   /^(String|str|text|toString|trim|strip|slice|substring|split|filter|flat|toLowerCase|toUpperCase|lower|upper|decodeURI(Component)?|unquote|unescape|normalize|resolve|abspath|Clean|TrimSpace|append|dedent|fill|repeat|Repeat|from|freeze|keys|values|entries)$/;
 const NUMERIC =
   /^(Number|parseInt|parseFloat|int|float|len|Itoa|Atoi|FormatInt|toFixed|floor|ceil|round|now|getTime|Array|range)$/;
+// A field such as `user.ID` is in capitals too, so only a capitalised owner or an underscore makes one a constant.
 const CONSTANT =
-  /(^|\.)(_*[A-Z][A-Z\d_]+|length|__dirname|__filename|__file__)$|^process\.(pid|execPath|platform|arch)$/;
+  /^([A-Z]\w*\.)*_*[A-Z][A-Z\d_]+$|\.[A-Z]+_[A-Z\d_]+$|\.length$|^__(dirname|filename|file__)$|^process\.(pid|execPath|platform|arch|env\.\w+)$/;
+const MADE_SAFE = /^(escaped|quoted|sanitized|safe)/i;
 const REQUEST =
   /\b(req|request|ctx)\.(query|params?|body|headers?|cookies|url|originalUrl|path|args|form|values|json|data|files|get_json|GET|POST|query_params)\b|\b(r|req)\.(URL|FormValue|PostFormValue|PathValue|Header)\b|\bc\.(Query|Param|PostForm)\(|\bsearchParams\.get\(|\blocation\.(hash|search|href)\b/;
 // An expression that takes longer than this to follow counts as unknown.
@@ -40,7 +43,10 @@ const MOST_STEPS = 300;
 
 const NOTHING: Parts = { text: '', values: [] };
 
-export function partsOf(start: SgNode, bindings: Bindings, safe: RegExp | undefined): Parts {
+export function partsOf(start: SgNode, bindings: Bindings, rule: Pick<CodeRule, 'safe' | 'trusted'>): Parts {
+  const [safe, trusted] = [rule.safe, rule.trusted].map((source) =>
+    source ? new RegExp(source, 'i') : undefined,
+  );
   let steps = 0;
 
   const all = (nodes: (SgNode | null | undefined)[]) =>
@@ -49,7 +55,8 @@ export function partsOf(start: SgNode, bindings: Bindings, safe: RegExp | undefi
   function unknown(node: SgNode, from: Parts = NOTHING): Parts {
     const text = node.text();
     const request = REQUEST.test(text) || from.values.some((value) => value.request);
-    const isTrusted = !request && (CONSTANT.test(text) || safe?.test(text.split('.').at(-1) ?? ''));
+    const name = text.split('.').at(-1) ?? '';
+    const isTrusted = !request && (CONSTANT.test(text) || MADE_SAFE.test(name) || trusted?.test(name));
     return isTrusted || bindings.isValidated(node)
       ? NOTHING
       : { text: '', values: [{ node, built: false, request }] };
@@ -111,7 +118,7 @@ export function partsOf(start: SgNode, bindings: Bindings, safe: RegExp | undefi
     if (!callee || !list) return unknown(node);
     const [receiver, property] = MEMBER.test(kindOf(callee)) ? callee.namedChildren().filter(isOperand) : [];
     const name = (property ?? callee).text();
-    if (NUMERIC.test(name) || (!CARRIES.test(name) && safe?.test(name))) return NOTHING;
+    if (NUMERIC.test(name) || (!/^un/i.test(name) && safe?.test(name))) return NOTHING;
     // A tagged template hands its values over apart from its text.
     if (kindOf(list) === 'template_string') return name === 'raw' || name === 'dedent' ? walk(list) : NOTHING;
 
