@@ -101,7 +101,7 @@ test.each([
 });
 
 test("uninstall keeps a user's hook that shares our entry, their roles, and a policy that was never committed", () => {
-  const repo = adopt(plainRepo(machine()));
+  const repo = adopt(plainRepo(machine()), 'claude');
   const settings = JSON.parse(repo.read('.claude/settings.json'));
   settings.hooks.PreToolUse[0].hooks.push({ type: 'command', command: 'mine' });
   const edited = `${repo.read('gstack.yml')}# my edit\n`;
@@ -161,7 +161,7 @@ test.each([
     'prettier --check .',
     { '.prettierrc': '{\n\t"useTabs": true,\n\t"singleQuote": true\n}\n' },
   ],
-  ['biome', '@biomejs/biome', 'biome check .', { 'biome.json': '{}\n' }],
+  ['biome', '@biomejs/biome', 'biome check .', { 'biome.json': '{\n\t"root": true\n}\n' }],
 ])('%s, set to tabs, finds nothing wrong with what gstack writes', (program, name, lint, files) => {
   const manifest = `${JSON.stringify({ scripts: { lint }, devDependencies: { [name]: '*' } }, null, '\t')}\n`;
   const repo = plainRepo(machine(), { 'package.json': manifest, ...files });

@@ -37,8 +37,8 @@ export function init(repo, ...args) {
 }
 
 /** Sets gstack up with POLICY, and commits that. */
-export function adopt(repo, ...args) {
-  init(repo.write({ 'gstack.yml': POLICY }), ...args);
+export function adopt(repo, host = 'none') {
+  init(repo.write({ 'gstack.yml': POLICY }), '--host', host);
   repo.commit({}, 'Adopt gstack');
   return repo;
 }

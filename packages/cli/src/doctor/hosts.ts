@@ -12,10 +12,9 @@ export const hosts: Examination = (setup) => Promise.all(setup.hosts.map((host) 
 async function examineHost(setup: Setup, host: Host): Promise<Diagnosis> {
   const { repo, edits } = setup;
   const lacking = settingsFiles(host).find((file) => !hasHooks(host, edits.read(file), file));
-  if (lacking) {
-    const fix = lacking === host.file ? repo.command('init') : repairCommand(setup);
-    return failed(host.name, `${lacking} lacks gstack's hooks`, fix);
-  }
+  if (lacking === host.file)
+    return failed(host.name, `${lacking} lacks gstack's hooks`, repo.command('init'));
+  if (lacking) return warning(host.name, `started in a subfolder, it needs ${lacking}`, repairCommand(setup));
   // The shim only reads this line, and must refuse it.
   const call = {
     cwd: repo.root,

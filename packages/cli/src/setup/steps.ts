@@ -1,4 +1,5 @@
 import type { Setup, Step } from './setup.ts';
+import { biome } from './steps/biome.ts';
 import { formatters } from './steps/formatters.ts';
 import { gitHooks } from './steps/git-hooks.ts';
 import { hostSettings } from './steps/host-settings.ts';
@@ -17,6 +18,7 @@ const STEPS: Step[] = [
   packageScripts,
   skills,
   gitHooks,
+  biome,
   // Last, so that it sees every file that the others wrote.
   formatters,
 ];

@@ -8,6 +8,8 @@ import { agentMarkerText } from './prepare-commit-msg.ts';
 export const PROBE_VARIABLE = 'GSTACK_PROBE';
 export const PROBE_ANSWER = 'gstack answers, version';
 
+const MISSING = `'gstack: the launcher is missing.' 'Fix: git checkout HEAD -- ${LAUNCHER_FILE}'`;
+
 /** `hook` is a shell word. `shell` is what the script is run with, when not by itself. */
 export function joinLines(hook: string, shell = ''): string[] {
   const join = `  exec sh ${LAUNCHER_FILE} join ${hook} '${shell}' "$0" "$@"`;
@@ -23,7 +25,7 @@ export function joinLines(hook: string, shell = ''): string[] {
   return [
     '# Runs this script and the gate. A branch without gstack gets the script alone.',
     `if [ "\${GSTACK_JOINED-}" != "$PPID" ] && { [ -e ${LAUNCHER_FILE} ] || [ -e ${POLICY_FILE} ]; }; then`,
-    `  [ -e ${LAUNCHER_FILE} ] || echo 'gstack: the launcher is missing. Fix: git checkout HEAD -- ${LAUNCHER_FILE}' >&2`,
+    `  [ -e ${LAUNCHER_FILE} ] || { printf '%s\\n' ${MISSING} >&2; exit 2; }`,
     join,
     'fi',
   ];

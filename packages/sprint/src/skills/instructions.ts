@@ -8,6 +8,7 @@ const BLOCK = new RegExp(`${START}(?:(?!${START})[\\s\\S])*?${END}`);
 function block(prefix: string): string {
   const skills = (...names: string[]) => names.map((name) => `\`/${prefix}${name}\``).join(', ');
   return `${START}
+
 ## Process
 
 Commits, pushes, merges and deploys here pass the gates in \`gstack.yml\`.
@@ -19,6 +20,7 @@ Commits, pushes, merges and deploys here pass the gates in \`gstack.yml\`.
 - A refusal prints the command that clears it. Run that. Never skip a hook, edit the ledger or loosen the policy to get past it.
 - Approvals and waivers are a person's to give. Ask.
 - Commit \`.gstack/sprints/\` and \`.gstack/ledger/\` with the work.
+
 ${END}`;
 }
 

@@ -9,7 +9,15 @@ import type { Ecosystem } from './suggestion.ts';
 
 /** The usual names of each script, best first. */
 const SCRIPTS = {
-  style: ['format:check', 'format-check', 'fmt:check', 'check:format', 'check-format', 'prettier:check'],
+  style: [
+    'format:check',
+    'format-check',
+    'fmt:check',
+    'check:format',
+    'check-format',
+    'prettier:check',
+    'test:format',
+  ],
   lint: ['lint', 'lint:check', 'lint:ci', 'check:lint', 'test:lint', 'eslint'],
   types: [
     'typecheck',

@@ -46,15 +46,14 @@ export async function formatFiles(setup: Setup, files: string[]): Promise<void> 
   }
 }
 
+export function generatedPaths({ hosts }: Setup): string[] {
+  return [GSTACK_FOLDER, ...skillFolders(hosts), ...hosts.flatMap(({ localFile }) => localFile ?? [])];
+}
+
 export const formatters: Step = {
   project(setup) {
-    const { edits, hosts } = setup;
-    const generated = [
-      GSTACK_FOLDER,
-      ...skillFolders(hosts),
-      ...hosts.flatMap(({ localFile }) => localFile ?? []),
-    ];
-    const lines = generated.map((path) => `/${path}`);
+    const { edits } = setup;
+    const lines = generatedPaths(setup).map((path) => `/${path}`);
     for (const { ignoreFile } of formattersOf(setup)) {
       if (ignoreFile) edits.write(ignoreFile, withMarkedLines(edits.read(ignoreFile), lines));
     }
