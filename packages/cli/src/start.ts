@@ -8,6 +8,7 @@ import { readCacheBytes, writeCacheBytes } from '@gstack/core';
 const dist = import.meta.dirname;
 const command = /^[a-z-]{1,20}$/.exec(process.argv[2] ?? '')?.[0] ?? 'other';
 const loaded = new Map<string, { exports: unknown }>();
+const uncached = new Map<string, Script>();
 
 function load(name: string): unknown {
   if (!name.startsWith('./')) return require(name);
@@ -35,10 +36,13 @@ function compile(name: string): (...scope: unknown[]) => void {
   const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
   const script = new Script(source, { filename, cachedData });
   if (!cachedData || script.cachedDataRejected) {
-    // By then it also holds every function that the command called.
-    process.once('exit', () => writeCacheBytes(cacheName, script.createCachedData()));
+    uncached.set(cacheName, script);
   }
   return script.runInThisContext();
 }
 
+// By then a script also holds every function that the command called.
+process.once('exit', () => {
+  for (const [cacheName, script] of uncached) writeCacheBytes(cacheName, script.createCachedData());
+});
 load('./main.cjs');
