@@ -60,6 +60,15 @@ test('a command that fails already only warns', () => {
   succeeds(repo.tryCommit());
 });
 
+test('tests whose program is not installed do not close the first push', () => {
+  const repo = plainRepo(machine(), { 'api/pyproject.toml': '[tool.pytest]', 'api/pdm.lock': '' });
+  const { output } = init(repo);
+  expect(output).toContain('needs a program that is not installed');
+  expect(output).not.toContain('Warning');
+  succeeds(repo.tryCommit());
+  succeeds(repo.tryPush());
+});
+
 test('settings with comments are edited in place, and broken ones stop init with nothing changed', () => {
   const repo = plainRepo(machine(), { '.claude/settings.json': '{ "model": ' });
   const before = snapshot(repo);

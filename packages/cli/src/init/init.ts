@@ -15,6 +15,12 @@ import { policyText } from './profile/policy.ts';
 import { reviewersToOffer, settleReviewer } from './reviewer.ts';
 import { tryCommands } from './trial.ts';
 
+const TRIAL_NOTES = {
+  failed: 'fails already, so it only warns',
+  missing: 'needs a program that is not installed, so it only warns',
+  slow: 'is slow, so it runs at push',
+};
+
 export interface InitOptions {
   yes?: boolean;
   profile?: Profile;
@@ -72,10 +78,8 @@ async function allowForTrials(setup: Setup, choices: Choices): Promise<void> {
   if (trials.size === 0) return;
   setup.edits.write(POLICY_FILE, policyText({ ...choices, trials }, setup.pin.folder));
   await formatFiles(setup, [POLICY_FILE]);
-  for (const { id, run } of choices.project.commands.filter((each) => trials.has(each.id))) {
-    const failed = trials.get(id) === 'failed';
-    setup.notes.push(
-      `${id} (${run}) ${failed ? 'fails already, so it only warns' : 'is slow, so it runs at push'}.`,
-    );
+  for (const { id, run } of choices.project.commands) {
+    const trial = trials.get(id);
+    if (trial) setup.notes.push(`${id} (${run}) ${TRIAL_NOTES[trial]}.`);
   }
 }

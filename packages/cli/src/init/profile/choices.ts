@@ -9,7 +9,7 @@ export const PROFILES = {
 export type Profile = keyof typeof PROFILES;
 
 /** How a command did when `init` tried it. One that passed is not listed. */
-export type Trials = Map<string, 'failed' | 'slow'>;
+export type Trials = Map<string, 'failed' | 'missing' | 'slow'>;
 
 export interface Choices {
   profile: Profile;

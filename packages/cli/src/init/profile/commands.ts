@@ -1,5 +1,7 @@
 import type { Part } from './choices.ts';
 
+const isBroken = (trial?: string) => trial === 'failed' || trial === 'missing';
+
 /** The project's own formatters, linters and tests. */
 export const commands: Part = (draft, { project, trials }) => {
   if (project.usesLintStaged) {
@@ -14,9 +16,9 @@ export const commands: Part = (draft, { project, trials }) => {
   for (const { id, run, isTest } of project.commands) {
     draft.check(isTest ? 'test' : 'build', id, { run });
     const trial = trials.get(id);
-    if (trial === 'failed') {
+    if (isBroken(trial)) {
       draft.require(
-        'commit',
+        isTest ? 'push' : 'commit',
         { check: id, warn: true },
         'It failed when init tried it. Once it passes, remove `warn`.',
       );
@@ -32,5 +34,5 @@ export const deploy: Part = (draft, { project, trials }) => {
   if (!project.deployCommand) return;
   draft.declare('deploy');
   draft.deployCommands.push(project.deployCommand);
-  for (const { id } of project.commands) if (trials.get(id) !== 'failed') draft.require('deploy', id);
+  for (const { id } of project.commands) if (!isBroken(trials.get(id))) draft.require('deploy', id);
 };
