@@ -7,6 +7,8 @@ import {
   GstackError,
   idOf,
   indexInfo,
+  keepBlobs,
+  messageOf,
   openContext,
   PrivateIndex,
   type Repo,
@@ -41,12 +43,14 @@ function updateIndex(repo: Repo, fixes: FileChange[]): string | undefined {
   const staged = new Set(git.fields(['ls-files', '--stage', '-z']));
   const applying = fixes.filter(({ path, from }) => staged.has(`${from.replace(':', ' ')} 0\t${path}`));
   if (applying.length === 0) return undefined;
-  // The fixer's blobs are in gstack's own store, and a commit needs them in git's.
-  const ids = applying.flatMap(({ to }) => (to ? [`${idOf(to)}\n`] : [])).join('');
-  const copied = git.attempt(['unpack-objects', '-q'], {
-    input: repo.store().bytes(['pack-objects', '-q', '--stdout'], { input: ids }),
-  });
-  if (copied.status !== 0) return copied.stderr;
+  try {
+    keepBlobs(
+      repo,
+      applying.map(({ to }) => to),
+    );
+  } catch (error) {
+    return messageOf(error);
+  }
 
   // `git commit <path>` commits a temporary index, and keeps the one that will last in index.lock.
   const partial = basename(repo.indexFile).startsWith('next-index-');

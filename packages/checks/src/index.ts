@@ -9,4 +9,4 @@ export * from './scan/result.ts';
 export * from './scan/rules.ts';
 export * from './select.ts';
 export { type App, appIn, baseOf } from './web/apps.ts';
-export { Workspaces } from './workspace/workspaces.ts';
+export { environmentIn, Workspaces } from './workspace/workspaces.ts';

@@ -36,6 +36,8 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   unfreeze: () => import('./commands/unfreeze.ts'),
   // Release and reflect
   // Plans and memory
+  plan: () => import('./commands/plan.ts'),
+  next: () => import('./commands/next.ts'),
   board: () => import('./commands/board.ts'),
   context: () => import('./commands/context.ts'),
   learn: () => import('./commands/learn.ts'),

@@ -32,6 +32,7 @@ export * from './git/private-index.ts';
 export * from './git/refs.ts';
 export * from './git/repo.ts';
 export * from './git/run.ts';
+export * from './git/trailer.ts';
 export * from './git/worktrees.ts';
 export * from './lazy.ts';
 export * from './ledger/catalog.ts';

@@ -13,3 +13,5 @@ export const LOCAL_LEDGER_FOLDER = '.gstack/ledger/local';
 export const CACHE_FOLDER = '.gstack/cache';
 export const RECORD_SUFFIX = '.intoto.jsonl';
 export const FLOWS_FOLDER = '.gstack/flows';
+/** Holds the id of the plan that this worktree is carrying out. */
+export const ACTIVE_PLAN_FILE = '.gstack/cache/plan';

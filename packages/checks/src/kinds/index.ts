@@ -15,6 +15,7 @@ const KINDS: { [K in Runnable]: Entry<K> } = {
   run: { load: () => import('./command.ts') },
   script: { load: () => import('./script.ts') },
   'lint-staged': { load: () => import('./lint-staged.ts'), fixer: true },
+  plan: { load: () => import('./plan.ts') },
   scan: { load: () => import('./scan.ts') },
   // Both build into the same folder, and neither should share the processor.
   qa: { load: () => import('./qa.ts'), alone: true },

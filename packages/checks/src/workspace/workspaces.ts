@@ -114,7 +114,7 @@ export class Workspaces {
 }
 
 // Node's own folder comes last: a desktop git client has no npm on its PATH.
-function environmentIn(folder: string): NodeJS.ProcessEnv {
+export function environmentIn(folder: string): NodeJS.ProcessEnv {
   const PATH = joinPath(join(folder, 'node_modules', '.bin'), process.env.PATH, dirname(process.execPath));
   return childEnvironment({ PATH, PWD: folder });
 }

@@ -4,6 +4,7 @@ import {
   openRepo,
   printable,
   readBoundary,
+  refuseDuringPlan,
   writeBoundary,
 } from '@gstack/core';
 import { boundaryEntry } from '@gstack/hooks';
@@ -23,11 +24,14 @@ export function define(command: Command): void {
     .action((typed: string[], options: { json?: boolean }) => {
       const repo = openRepo();
       const paths = [...new Set(typed.map((path) => boundaryEntry(repo.root, path)))];
-      if (paths.length > 0) writeBoundary(repo, { paths, by: currentActor() });
+      if (paths.length > 0) {
+        refuseDuringPlan(repo);
+        writeBoundary(repo, { paths, by: currentActor() });
+      }
       const boundary = readBoundary(repo.root);
       report(options, { frozen: !!boundary, paths: boundary?.paths ?? [] }, () =>
         boundary
-          ? `gstack: ${printable(describeBoundary(boundary))}.\nTo lift it: ${repo.command('unfreeze')}`
+          ? `gstack: ${printable(describeBoundary(boundary))}.\nTo lift it: ${repo.command(boundary.plan ? 'plan stop' : 'unfreeze')}`
           : 'gstack: nothing is frozen in this worktree.',
       );
     });

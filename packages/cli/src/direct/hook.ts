@@ -4,6 +4,7 @@ import {
   assess,
   type Context,
   checksToRun,
+  currentActor,
   exitCodeOf,
   explainVerdict,
   type GateName,
@@ -12,6 +13,7 @@ import {
   LIMITS,
   loadPolicy,
   markDeployed,
+  markWithPlan,
   openContext,
   openRepo,
   parsePushedRefs,
@@ -50,8 +52,10 @@ async function holdGate(repo: Repo, gate: GateName): Promise<number> {
   return exitCodeOf(await settle(await gateContext(repo, await loadPolicy(repo), gate), gate));
 }
 
-/** Under an agent, after pre-commit has run or been skipped. It runs nothing, and is silent when the gate is open. */
-async function prepareCommitMsg(repo: Repo): Promise<number> {
+/** After pre-commit has run or been skipped. For an agent it asks the gate again, and is silent when that is open. */
+async function prepareCommitMsg(repo: Repo, [messageFile]: string[]): Promise<number> {
+  if (messageFile) markWithPlan(repo, messageFile);
+  if (currentActor() !== 'agent') return 0;
   const verdict = assess(await gateContext(repo, await loadPolicy(repo), 'commit'), 'commit');
   if (!verdict.open)
     note(`${explainVerdict(verdict, paint)}\nAn agent cannot skip this gate with --no-verify.`);

@@ -41,12 +41,13 @@ function finishedText({ id }: Check, { state, durationMs, output = '', differenc
   const verb = state === 'error' ? 'could not decide' : state;
   const line = `gstack: ${id} ${(state === 'passed' ? green : red)(verb)} ${dim(`in ${formatDuration(durationMs)}`)}`;
   if (state === 'passed') return line;
+  const apart = `  It ran in a private checkout, without what only the working tree has in ${printable(listSome(differences))}`;
+  return [line, ...quoteOutput(output), ...(differences.length > 0 ? [apart] : [])].join('\n');
+}
+
+/** A program's output as lines that can only be text. */
+export function quoteOutput(output: string): string[] {
   const printed = stripVTControlCharacters(output).trimEnd();
   const lines = printed ? printed.split(/\r*\n|\r/) : [];
-  const apart = `  It ran in a private checkout, without what only the working tree has in ${printable(listSome(differences))}`;
-  return [
-    line,
-    ...lines.map((each) => `  ${dim('|')} ${printable(each.replaceAll('\t', '    '))}`),
-    ...(differences.length > 0 ? [apart] : []),
-  ].join('\n');
+  return lines.map((each) => `  ${dim('|')} ${printable(each.replaceAll('\t', '    '))}`);
 }

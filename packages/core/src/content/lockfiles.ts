@@ -20,6 +20,8 @@ const LOCKFILES = new Set([
   'flake.lock',
 ]);
 
+export const LOCKFILE_GLOBS = [...LOCKFILES].map((name) => `**/${name}`);
+
 export function isLockfile(path: string): boolean {
   return LOCKFILES.has(posix.basename(path));
 }

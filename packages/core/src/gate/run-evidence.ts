@@ -16,6 +16,7 @@ export function isAskedFor({ gates }: Policy, check: Check, pattern: RegExp): bo
 
 /** Whether the result depends on what the change is, and not only on the files. */
 function judgesTheChange({ policy }: Context, check: Check): boolean {
+  if (check.kind === 'plan') return true;
   if (check.kind === 'qa' || check.kind === 'benchmark') return true;
   if (!('report' in check && check.report)) return false;
   // Tests are not run again for a new base unless the policy looks at something that the base decides.

@@ -102,6 +102,15 @@ export function writeBlob(repo: Repo, bytes: Uint8Array): string {
   return repo.store().text(['hash-object', '-w', '--stdin'], { input: bytes });
 }
 
+/** Copies blobs from gstack's own store into git's, where a commit needs them. */
+export function keepBlobs(repo: Repo, states: FileState[]): void {
+  const ids = states.flatMap((state) =>
+    state && modeOf(state) !== MODE.submodule ? [`${idOf(state)}\n`] : [],
+  );
+  const pack = repo.store().bytes(['pack-objects', '-q', '--stdout'], { input: ids.join('') });
+  repo.git.bytes(['unpack-objects', '-q'], { input: pack });
+}
+
 /** A commit that only gstack sees. */
 export function writeCommit(repo: Repo, tree: string, parents: string[]): string {
   const signature = `gstack <gstack@localhost> ${Math.floor(Date.now() / 1000)} +0000`;

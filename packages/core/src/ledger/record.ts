@@ -112,7 +112,22 @@ export interface DocumentRecord extends Common {
   details?: Record<string, unknown>;
 }
 
-export type LedgerRecord = RunRecord | ReviewRecord | ProgressRecord | WaiverRecord | DocumentRecord;
+/** Something happened to one of the plans under `.planning/`. */
+export interface PlanRecord extends Common {
+  type: 'plan';
+  result: 'started' | 'widened' | 'stopped' | 'verified' | 'failed' | 'finished';
+  /** The plan's id, without leading zeros. */
+  plan: string;
+  /** Of a verification, a digest of the promises and the code. Of the rest, a digest of the id. */
+  content: string;
+  /** The list at the start, what was added to it, or what had been changed at the end. */
+  files: string[];
+  summary: string;
+  details?: Record<string, unknown>;
+}
+
+export type LedgerRecord =
+  PlanRecord | RunRecord | ReviewRecord | ProgressRecord | WaiverRecord | DocumentRecord;
 export type RecordOf<Type extends LedgerRecord['type']> = Extract<LedgerRecord, { type: Type }>;
 
 /** The two things that a key can be trusted for. They are the SSH signature namespaces. */

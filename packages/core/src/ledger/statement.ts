@@ -13,7 +13,7 @@ interface StatementSubject {
 
 /** What a record is about, and so what it is found by. A removed file is known by the blob that it had. */
 export function subjectsOf(record: LedgerRecord): StatementSubject[] {
-  if (record.type === 'run' || record.type === 'waiver')
+  if (record.type === 'run' || record.type === 'waiver' || record.type === 'plan')
     return [{ name: 'content', digest: { sha256: record.content } }];
   if (record.type === 'document') {
     return Object.entries(record.documents).flatMap(([name, gitBlob]) =>
@@ -85,6 +85,7 @@ const BY_TYPE: Record<LedgerRecord['type'], Test> = {
   review: shaped({ result: matching(/^passed$/), how, steps, findings, dismissed }),
   progress: shaped({ steps, parts: steps, findings, dismissed }),
   document: shaped({ how, sprint: text, wrote: text, documents, findings, dismissed }),
+  plan: shaped({ content: digest, plan: text, files: listOf(text) }),
   waiver: shaped({ content: digest, reason: text, expires: text }),
 };
 

@@ -19,7 +19,7 @@ export async function allEntries(repo: Repo): Promise<Entry[]> {
   return [...shared, ...new LocalLedger(repo, trust).all()].sort((a, b) => (timeOf(a) < timeOf(b) ? 1 : -1));
 }
 
-/** Old records that every remote trunk has. Their work has been judged, and history keeps them. */
+/** Old records that every remote trunk has. Their work has been judged, and history keeps them. Those of plans say what is finished, and stay. */
 export async function prunableRecords(repo: Repo, policy: Policy, olderThanMs: number): Promise<string[]> {
   const trunks = trunkRefs(repo, policy).filter(
     ({ remote, branch }) => remote && policy.trunks.includes(branch),
@@ -28,7 +28,7 @@ export async function prunableRecords(repo: Repo, policy: Policy, olderThanMs: n
     ({ commit }) => new Set(listTree(repo, commit, { paths: [LEDGER_FOLDER] }).map(({ path }) => path)),
   );
   const old = (await allEntries(repo)).filter(
-    ({ record }) => record && Date.now() - Date.parse(record.time) > olderThanMs,
+    ({ record }) => record && record.type !== 'plan' && Date.now() - Date.parse(record.time) > olderThanMs,
   );
   return old
     .map(({ path }) => path)

@@ -40,6 +40,12 @@ const builtIn = z.discriminatedUnion('uses', [
     ...common,
   }),
   z.strictObject({
+    uses: z
+      .literal('plan')
+      .describe('Holds a change to the files and truths of the plans that it carries out.'),
+    ...common,
+  }),
+  z.strictObject({
     uses: z.literal('approval').describe("A person's signed approval of each changed file."),
     others: z
       .int()

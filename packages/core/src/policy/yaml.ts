@@ -26,9 +26,10 @@ export class YamlFile {
   private readonly document: Document;
   private readonly lines = new LineCounter();
 
-  /** Values under `textKeys` stay as typed, so that `run: true` is the program and `05` keeps its zero. */
-  constructor(text: string, textKeys: readonly string[] = []) {
+  /** Values under `textKeys` stay as typed, so that `run: true` is the program and, with `all`, `05` keeps its zero. */
+  constructor(text: string, textKeys: readonly string[] | 'all' = []) {
     this.document = parseDocument(text, {
+      schema: textKeys === 'all' ? 'failsafe' : 'core',
       merge: true,
       lineCounter: this.lines,
       prettyErrors: false,
@@ -45,7 +46,7 @@ export class YamlFile {
     const anchors = new Set<string | undefined>();
     visit(this.document, {
       Pair(_, { key, value }) {
-        const literal = isScalar(key) && textKeys.includes(String(key.value));
+        const literal = textKeys !== 'all' && isScalar(key) && textKeys.includes(String(key.value));
         if (literal && isScalar(value) && value.value !== null) value.value = value.source ?? value.value;
       },
       Node: (_, node) => {

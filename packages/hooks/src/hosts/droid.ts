@@ -13,7 +13,6 @@ export const droid: Host = {
   projectVariable: 'FACTORY_PROJECT_DIR',
   events: {
     'pre-tool': 'PreToolUse',
-    'post-tool': 'PostToolUse',
     'session-start': 'SessionStart',
     stop: 'Stop',
   },

@@ -11,7 +11,6 @@ export const gemini: Host = {
   settings: matcherGroups({ timeoutUnitMs: 1 }),
   events: {
     'pre-tool': 'BeforeTool',
-    'post-tool': 'AfterTool',
     'session-start': 'SessionStart',
     stop: 'AfterAgent',
   },

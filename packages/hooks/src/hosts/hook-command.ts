@@ -2,7 +2,7 @@ import { LAUNCHER_FILE } from '@gstack/core';
 import type { Hook, HookEvent, Host } from './host.ts';
 
 /** The events that the shim answers. */
-const EVENTS: HookEvent[] = ['pre-tool', 'session-start', 'stop'];
+const EVENTS: HookEvent[] = ['pre-tool', 'post-tool', 'session-start', 'stop'];
 
 /** A host lets the call through when its own time is up, so the shim gives its answer well before. */
 export const SHIM_DEADLINE_SECONDS = 20;
@@ -30,7 +30,9 @@ export function hookCommand(host: Host, event: HookEvent): string {
   // A host takes a missing script for a pass, or else blocks every tool. Neither will do.
   const refuse = `echo 'gstack: the launcher is missing. Fix: git checkout HEAD -- ${LAUNCHER_FILE}' >&2; exit 2`;
   const missing = `elif [ -e gstack.yml ] && grep -Eq 'git [^"]*(commit|push)'; then ${refuse}; `;
-  return `${start}${climb}; if [ -f ${LAUNCHER_FILE} ]; then ${run}; ${event === 'pre-tool' ? missing : ''}fi`;
+  // It follows every tool call, and only a project with plans has a use for it.
+  const wanted = event === 'post-tool' ? '[ -d .planning ] && ' : '';
+  return `${start}${climb}; if ${wanted}[ -f ${LAUNCHER_FILE} ]; then ${run}; ${event === 'pre-tool' ? missing : ''}fi`;
 }
 
 export function isOurCommand(text: string): boolean {

@@ -1,6 +1,6 @@
 // How gstack shares a hook script. Our lines come first and hand over to the launcher, which runs the same script
 // again as its child. So the script keeps its name and its input, and its `exit` or `exec` cannot skip the gate.
-import { LAUNCHER_FILE, POLICY_FILE } from '@gstack/core';
+import { ACTIVE_PLAN_FILE, LAUNCHER_FILE, POLICY_FILE } from '@gstack/core';
 import { GIT_HOOKS } from '../git-hooks/table.ts';
 import { agentMarkerText } from './prepare-commit-msg.ts';
 
@@ -15,8 +15,8 @@ export function joinLines(hook: string, shell = ''): string[] {
   const join = `  exec sh ${LAUNCHER_FILE} join ${hook} '${shell}' "$0" "$@"`;
   if (GIT_HOOKS.some(({ name, agentsOnly }) => name === hook && agentsOnly)) {
     return [
-      '# Under a coding agent, runs this script and the gate.',
-      `if [ -n "${agentMarkerText()}\${${PROBE_VARIABLE}-}" ] &&`,
+      '# Under a coding agent, or while a plan is under way, runs this script and gstack.',
+      `if { [ -n "${agentMarkerText()}\${${PROBE_VARIABLE}-}" ] || [ -e ${ACTIVE_PLAN_FILE} ]; } &&`,
       `  [ "\${GSTACK_JOINED-}" != "$PPID" ] && [ -e ${LAUNCHER_FILE} ]; then`,
       join,
       'fi',

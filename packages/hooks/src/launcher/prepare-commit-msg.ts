@@ -1,4 +1,4 @@
-import { agentMarkers } from '@gstack/core';
+import { ACTIVE_PLAN_FILE, agentMarkers } from '@gstack/core';
 
 // While one of these is in the git folder, git is replaying or merging commits. No pre-commit hook has run for
 // them, and a refusal would leave the work half done. The push gate judges the result.
@@ -11,10 +11,10 @@ export function agentMarkerText(): string {
     .join('');
 }
 
-/** The launcher's part for prepare-commit-msg, the hook that `--no-verify` does not skip. It is for agents only. */
+/** The launcher's part for prepare-commit-msg, the hook that `--no-verify` does not skip. It is for agents and plans. */
 export function prepareCommitMsgFragment(): string {
   return `  if [ "\${1-} \${2-}" = 'hook prepare-commit-msg' ]; then
-    [ -n "${agentMarkerText()}" ] || exit 0
+    [ -n "${agentMarkerText()}" ] || [ -e ${ACTIVE_PLAN_FILE} ] || exit 0
     git_folder=$(git rev-parse --git-dir)
     for state in ${IN_PROGRESS}; do
       [ ! -e "$git_folder/$state" ] || exit 0

@@ -1,4 +1,5 @@
-import { describeBoundary, printable, readBoundary, shellQuote } from '@gstack/core';
+import { join } from 'node:path';
+import { describeBoundary, liftArguments, printable, readBoundary, shellQuote } from '@gstack/core';
 import { dangersIn } from '../guards/careful/careful.ts';
 import { isCareful } from '../guards/careful/switch.ts';
 import { frozenTarget } from '../guards/freeze.ts';
@@ -27,9 +28,15 @@ export async function judgeDangers(projects: Projects, calls: Call[]): Promise<O
 export function judgeFreeze(projects: Projects, write: Write): Objection | undefined {
   const frozen = frozenTarget(write);
   if (!frozen) return undefined;
-  const lift = projects.command(frozen.root, 'unfreeze');
+  const lift = projects.command(
+    frozen.root,
+    liftArguments(frozen.boundary, [shellQuote(join(frozen.root, frozen.name))]),
+  );
   const what = `gstack: ${frozen.name} is frozen: ${describeBoundary(frozen.boundary)}.`;
-  return { reason: `${printable(what)}\nIf the work needs more, ask the person first.\nFix: ${lift}` };
+  const advice = frozen.boundary.plan
+    ? 'If the plan missed it, say why.'
+    : 'If the work needs more, ask the person first.';
+  return { reason: `${printable(what)}\n${advice}\nFix: ${printable(lift)}` };
 }
 
 /** An agent may not lift by itself a guard that a person has set. */

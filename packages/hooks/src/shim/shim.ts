@@ -14,6 +14,7 @@ type Handler = (host: Host, payload: Payload) => Promise<Answer>;
 const HANDLERS: Partial<Record<HookEvent, Handler>> = {
   'pre-tool': beforeTool,
   'session-start': async (host, payload) => (await import('./session-start.ts')).sessionStart(host, payload),
+  'post-tool': async (host, payload) => (await import('./context-budget.ts')).contextBudget(host, payload),
   stop: async (_host, payload) => (await import('./stop.ts')).beforeStop(payload),
 };
 

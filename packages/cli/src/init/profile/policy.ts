@@ -1,6 +1,7 @@
 import { pinnedFile } from '../../setup/pin.ts';
 import { type Choices, type Part, PROFILES } from './choices.ts';
 import { commands, deploy } from './commands.ts';
+import { contracts } from './contracts.ts';
 import { Draft } from './draft.ts';
 import { plan } from './plan.ts';
 import { review, signOff } from './review.ts';
@@ -30,6 +31,7 @@ const PARTS: Part[] = [
   scan,
   review,
   web,
+  contracts,
   signOff,
   // Last: it names checks that the others add.
   deploy,
