@@ -153,6 +153,15 @@ describe('submit', () => {
     expect(repo.submit({ ticket, document: documentOf('office-hours') }, 'office-hours').code).toBe(0);
   });
 
+  test('the file that a brief names can be written at once, and a second brief names the same', () => {
+    const repo = planned();
+    expect([briefOf(repo, 'office-hours').writes, briefOf(repo, 'office-hours').writes]).toEqual([
+      DESIGN,
+      DESIGN,
+    ]);
+    expect(repo.sh(`echo draft > ${DESIGN}`).code).toBe(0);
+  });
+
   test('takes the Markdown itself, as an editor on Windows saves it', () => {
     const repo = planned();
     repo.git('config', 'core.autocrlf', 'true');

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { callHook, edit, guarded, PASS } from '../shim/support.js';
 import { machine } from '../support/machine.js';
 import { project } from '../support/project.js';
-import { append, PLANNED, plan, play } from './support.js';
+import { append, plan, play } from './support.js';
 
 const GUIDED = {
   stages: { review: { review: { role: 'review' } }, test: { unit: { run: 'true' } } },
@@ -33,6 +33,9 @@ describe('status', () => {
       '✓ think → ✓ plan → ✓ build → ✓ review → ● test → ○ ship → ○ reflect',
     );
     repo.gstack('run');
+    repo.gstack('learn', 'add', 'Dates are UTC.');
+    expect(repo.sh(repo.gstack('status', '--json').json().next).code).toBe(0);
+    expect(repo.git('status', '--short')).toBe('');
     expect(position(repo)).toBe('ship: git push -u origin HEAD');
     repo.tryPush();
     expect(position(repo)).toBe('ship: ship');
@@ -80,8 +83,11 @@ describe('when an agent starts', () => {
   });
 });
 
-test('the edit gate keeps an agent from the source until the plan stage has passed', () => {
-  const repo = guarded(machine(), { ...PLANNED, gates: { edit: { require: [{ stage: 'plan' }] } } });
+test('the strict profile keeps an agent from the source until the plan stage has passed', () => {
+  const repo = project(machine(), GUIDED).write({ 'gstack.yml': null });
+  expect(repo.gstack('init', '--yes', '--no-install', '--profile', 'strict').code).toBe(0);
+  repo.commit();
+  repo.git('push', '-q', '--no-verify', 'origin', 'HEAD:main');
   expect(edit(repo, 'src/a.js')).toMatchObject({
     code: 2,
     stderr: expect.stringMatching(/Fix: .* brief office-hours\n/),

@@ -76,7 +76,8 @@ async function submit(
 
   const context = await chosenContext(repo, policy, choice);
   const evidence = evidenceFor(context, check);
-  const next = evidence.fix ?? (result.path ? (await statusOf(context)).next : undefined);
+  const status = result.path && !evidence.fix ? await statusOf(context) : undefined;
+  const next = evidence.fix ?? status?.next;
   report(options, { ...result, blocking: open, state: evidence.state, next }, () => {
     const verdict = result.passed
       ? green('passed')
@@ -88,6 +89,7 @@ async function submit(
       ...(result.passed && !isSatisfied(evidence)
         ? [`Still ${evidence.state}: ${printable(evidence.reason ?? '')}`]
         : []),
+      ...(status ? [printable(status.advice)] : []),
       ...(next ? [`${result.passed ? 'Next' : 'Mend them, then'}: ${cyan(next)}`] : []),
     ].join('\n');
   });

@@ -1,5 +1,7 @@
 import { isTrunk } from '../content/trunks.ts';
+import { diffTrees } from '../git/diff.ts';
 import { findCommit } from '../git/objects.ts';
+import { LEDGER_FOLDER, SPRINTS_FOLDER } from '../paths.ts';
 import type { Check } from '../policy/types.ts';
 import { documentId } from '../sprint/current.ts';
 import { documentRoleOf } from '../sprint/documents.ts';
@@ -46,7 +48,9 @@ export function nextStep(position: Position): NextStep {
     return clearing(position, 'commit') ?? commit;
   }
   const outgoing = committed.files.length > 0 && !committed.base.settled;
-  const leaving = outgoing ? (clearing(position, 'push') ?? shipStep(committed)) : undefined;
+  const leaving = outgoing
+    ? (clearing(position, 'push') ?? recordsStep(position) ?? shipStep(committed))
+    : undefined;
   if (leaving) return leaving;
   if (!noCode) return { stage: 'ship', advice: 'The push gate is open, and there is no remote to push to.' };
   if (sprint)
@@ -100,6 +104,19 @@ function planStep({ working, sprint, stages, checks }: Position): NextStep | und
 
 function roleStep({ repo }: Context, stage: string, role: string, lead: string): NextStep {
   return { stage, command: repo.command(`brief ${role}`), advice: `${lead} the ${role} skill.` };
+}
+
+/** No gate needs these, so a push would leave them behind without a word. */
+function recordsStep({ working: { repo, subject }, committed }: Position): NextStep | undefined {
+  const paths = diffTrees(repo, committed.subject.tree, subject.tree).map(({ path }) => path);
+  const folders = [LEDGER_FOLDER, SPRINTS_FOLDER]
+    .filter((folder) => paths.some((path) => path.startsWith(`${folder}/`)))
+    .map((folder) => repo.shellPath(folder))
+    .join(' ');
+  const command = `git add ${folders} && git commit -m 'chore: add gstack records' -- ${folders}`;
+  return folders
+    ? { stage: 'ship', command, advice: 'Records or sprint documents are not committed yet.' }
+    : undefined;
 }
 
 function shipStep({ repo, policy, subject: { branch, tree } }: Context): NextStep | undefined {

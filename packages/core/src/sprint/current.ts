@@ -40,7 +40,7 @@ export function currentSprint(context: Context, records = context.shared.withWai
 
   const changes = diffTrees(repo, base.tree, subject.tree, [`${SPRINTS_FOLDER}/`]);
   const [drafted] = changes.flatMap(({ path, from }) => (from ? [] : (sprintOfPath(path) ?? [])));
-  const latest = base.rolling ? latestSprint(context) : undefined;
+  const latest = base.rolling ? latestSubmitted(context, records) : undefined;
   const name = drafted ?? latest;
   return name ? { name, claimed: name === latest } : undefined;
 }
@@ -64,6 +64,12 @@ export function latestSprint({ repo, subject, content }: Context): string | unde
   ]);
   const name = paths.flatMap((path) => sprintOfPath(path) ?? []).at(-1);
   return name && content.sprintFiles(name).length > 0 ? name : undefined;
+}
+
+function latestSubmitted(context: Context, records: Records): string | undefined {
+  const name = latestSprint(context);
+  const ids = name ? context.content.sprintFiles(name).map(({ id }) => id) : [];
+  return records.about(ids).some(({ record }) => record?.type === 'document') ? name : undefined;
 }
 
 function newestClaim(context: Context, records: Records): DocumentRecord | undefined {

@@ -1,4 +1,6 @@
 // The brief of a role that works from documents, and not from the diff.
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
 import {
   type CheckOf,
   type Context,
@@ -47,6 +49,8 @@ export function issueDocumentBrief(
   };
   const ticket = issueTicket(repo, content, check.id);
   const path = documentPath(sprint, role.writes);
+  // A shell's redirect makes no folder.
+  mkdirSync(dirname(repo.path(path)), { recursive: true });
   const submit = repo.command(`submit ${check.id} -`);
   const revising = `It exists, and is shown above: revise it. For other work, start a sprint: \`${repo.command(`brief ${check.id} --sprint NEW-NAME`)}\``;
   const answer = [

@@ -33,19 +33,22 @@ export function sprintToWrite(context: Context, asked?: string): string {
 function unusedName({ repo, policy, subject: { branch } }: Context): string {
   const words = isTrunk(policy, branch) ? null : branch?.toLowerCase().match(/[\p{L}\p{N}]+/gu);
   const stem = words ? [...words.join('-')].slice(0, 60).join('') : new Date().toISOString().slice(0, 10);
-  const used = new Set(listFolder(repo.path(SPRINTS_FOLDER)).map((name) => name.toLowerCase()));
   let name = stem;
-  for (let count = 2; used.has(name); count++) name = `${stem}-${count}`;
+  for (let count = 2; hasSprint(repo.root, name); count++) name = `${stem}-${count}`;
   return name;
+}
+
+/** A brief leaves an empty folder, which is no sprint yet. */
+function hasSprint(root: string, name: string): boolean {
+  return listFolder(join(root, SPRINTS_FOLDER, name)).length > 0;
 }
 
 /** Sprints that another worktree has and this one lacks, each with that worktree's folder. */
 export function sprintsElsewhere(repo: Repo): Map<string, string> {
-  const here = new Set(listFolder(repo.path(SPRINTS_FOLDER)));
   return new Map(
     otherWorktrees(repo).flatMap((root) =>
       listFolder(join(root, SPRINTS_FOLDER))
-        .filter((name) => NAME.test(name) && !here.has(name))
+        .filter((name) => NAME.test(name) && !hasSprint(repo.root, name) && hasSprint(root, name))
         .map((name) => [name, root] as const),
     ),
   );
