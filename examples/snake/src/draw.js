@@ -20,16 +20,23 @@ export function draw(canvas, { snake, food, heading, over }) {
     const along = at / snake.length;
     pen.strokeStyle = `hsl(${140 + 50 * along} ${over ? 12 : 70}% ${62 - 16 * along}%)`;
     pen.lineWidth = 0.8 - 0.22 * along;
-    pen.beginPath();
-    pen.moveTo(snake[at].x + 0.5, snake[at].y + 0.5);
-    pen.lineTo(snake[at - 1].x + 0.5, snake[at - 1].y + 0.5);
-    pen.stroke();
+    reach(pen, snake[at], snake[at - 1]);
+    reach(pen, snake[at - 1], snake[at]);
   }
   const [head] = snake;
   const sideways = heading === 'left' || heading === 'right';
   for (const side of [-0.19, 0.19]) {
     dot(pen, sideways ? { ...head, y: head.y + side } : { ...head, x: head.x + side }, 0.09, '#0c161c');
   }
+}
+
+/** A line one cell long. Towards a neighbour on the far side of the board, it runs off the near edge. */
+function reach(pen, from, to) {
+  const way = (distance) => (Math.abs(distance) > 1 ? -Math.sign(distance) : distance);
+  pen.beginPath();
+  pen.moveTo(from.x + 0.5, from.y + 0.5);
+  pen.lineTo(from.x + 0.5 + way(to.x - from.x), from.y + 0.5 + way(to.y - from.y));
+  pen.stroke();
 }
 
 function dot(pen, { x, y }, radius, colour) {

@@ -6,10 +6,11 @@ const OPPOSITE = { up: 'down', down: 'up', left: 'right', right: 'left' };
 
 const same = (a, b) => a.x === b.x && a.y === b.y;
 
-export function newGame() {
+/** With `wraps` there are no walls: each edge leads to the opposite one. */
+export function newGame({ wraps = false } = {}) {
   const y = SIZE / 2;
   const snake = [6, 5, 4, 3].map((x) => ({ x, y }));
-  return { snake, heading: 'right', turns: [], food: { x: 13, y }, score: 0, over: false };
+  return { snake, heading: 'right', turns: [], food: { x: 13, y }, score: 0, over: false, wraps };
 }
 
 /** Two turns may wait, so that a quick U-turn is not lost between steps. */
@@ -23,7 +24,8 @@ export function step(game, random = Math.random) {
   if (game.over) return game;
   const [heading = game.heading, ...turns] = game.turns;
   const [dx, dy] = MOVES[heading];
-  const head = { x: game.snake[0].x + dx, y: game.snake[0].y + dy };
+  const ahead = { x: game.snake[0].x + dx, y: game.snake[0].y + dy };
+  const head = game.wraps ? { x: (ahead.x + SIZE) % SIZE, y: (ahead.y + SIZE) % SIZE } : ahead;
   const eats = same(head, game.food);
   // The tail moves on in the same step, so the head may take its place.
   const body = eats ? game.snake : game.snake.slice(0, -1);
@@ -31,7 +33,7 @@ export function step(game, random = Math.random) {
 
   const snake = [head, ...body];
   const food = eats ? freeCell(snake, random) : game.food;
-  return { snake, heading, turns, food, score: game.score + (eats ? 1 : 0), over: !food };
+  return { ...game, snake, heading, turns, food, score: game.score + (eats ? 1 : 0), over: !food };
 }
 
 /** Milliseconds between steps. */

@@ -31,6 +31,19 @@ test('a wall ends the game', () => {
   assert.ok(step({ ...newGame(), snake: cells([SIZE - 1, 0]) }).over);
 });
 
+test('with no walls, each edge leads to the opposite one, step after step', () => {
+  for (const heading of ['up', 'down', 'left', 'right']) {
+    let game = { ...newGame({ wraps: true }), heading, snake: cells([0, 0]) };
+    for (let steps = 0; steps < SIZE; steps++) game = step(game);
+    assert.deepEqual([game.over, game.snake], [false, cells([0, 0])]);
+  }
+});
+
+test('with no walls, its body across the edge still ends the game', () => {
+  const snake = cells([SIZE - 1, 0], [SIZE - 1, 1], [0, 1], [0, 0], [1, 0]);
+  assert.ok(step({ ...newGame({ wraps: true }), snake }).over);
+});
+
 test('its body ends the game, but the tip of its tail does not', () => {
   assert.ok(step(turn(coiled([3, 1]), 'right')).over);
   assert.ok(!step(turn(coiled(), 'right')).over);
