@@ -20,7 +20,6 @@ export { browseCommand, sendSteps } from './client/browse.ts';
 export { serve as serveBrowser } from './daemon/serve.ts';
 export {
   FLOW_SUFFIX,
-  FLOWS_FOLDER,
   type FlowResult,
   listFlows,
   replayFlow,

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
-import { GstackError, plural, shellQuote, writeAtomic } from '@gstack/core';
+import { FLOWS_FOLDER, GstackError, plural, shellQuote, writeAtomic } from '@gstack/core';
 import { literal, passwordVariable, Recording } from '../flow/recording.ts';
-import { FLOW_SUFFIX, FLOWS_FOLDER } from '../flow/replay.ts';
+import { FLOW_SUFFIX } from '../flow/replay.ts';
 import { type Answer, type Call, failed } from '../session/call.ts';
 import { usageError } from '../table/parse.ts';
 

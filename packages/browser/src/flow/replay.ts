@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { compileFunction } from 'node:vm';
-import { GstackError, listFolder, messageOf, readText } from '@gstack/core';
+import { FLOWS_FOLDER, GstackError, listFolder, messageOf, readText } from '@gstack/core';
 import type { Page } from 'playwright';
 
-export const FLOWS_FOLDER = '.gstack/flows';
 // Not `.spec.` or `.test.`: the project's own Vitest or Jest would pick those up.
 export const FLOW_SUFFIX = '.flow.mjs';
 
