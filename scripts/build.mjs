@@ -46,7 +46,11 @@ const librariesApart = {
 rmSync(dist, { recursive: true, force: true });
 await build({
   ...forNode,
-  entryPoints: { gstack: 'packages/cli/src/start.ts', main: 'packages/cli/src/main.ts' },
+  entryPoints: {
+    gstack: 'packages/cli/src/start.ts',
+    main: 'packages/cli/src/main.ts',
+    shim: 'packages/cli/src/shim-main.ts',
+  },
   plugins: [directImports(root), librariesApart],
 });
 // To its importer, a CommonJS file's default export is the whole of `module.exports`.

@@ -5,7 +5,6 @@ type Direct = () => Promise<{ run(args: string[]): Promise<number> }>;
 // Programs call these many times a minute, so they skip loading the option parser.
 const DIRECT: Record<string, Direct> = {
   hook: () => import('./direct/hook.ts'),
-  shim: () => import('./direct/shim.ts'),
   browse: () => import('./direct/browse.ts'),
   'browse-daemon': () => import('./direct/browse-daemon.ts'),
 };

@@ -36,13 +36,22 @@ function compile(name: string): (...scope: unknown[]) => void {
   const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
   const script = new Script(source, { filename, cachedData });
   if (!cachedData || script.cachedDataRejected) {
-    uncached.set(cacheName, script);
+    uncached.set(cacheName, name === 'shim.cjs' ? wholly(source) : script);
   }
   return script.runInThisContext();
+}
+
+/** Each call of the shim takes another way through it, so one run's functions would not serve the next. */
+function wholly(source: string): Script {
+  const { setFlagsFromString } = require('node:v8');
+  setFlagsFromString('--no-lazy');
+  const script = new Script(source);
+  setFlagsFromString('--lazy');
+  return script;
 }
 
 // By then a script also holds every function that the command called.
 process.once('exit', () => {
   for (const [cacheName, script] of uncached) writeCacheBytes(cacheName, script.createCachedData());
 });
-load('./main.cjs');
+load(command === 'shim' ? './shim.cjs' : './main.cjs');

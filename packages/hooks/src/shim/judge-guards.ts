@@ -6,15 +6,17 @@ import { frozenTarget } from '../guards/freeze.ts';
 import type { Write } from '../guards/writes.ts';
 import type { Call } from '../shell/call.ts';
 import type { Objection } from './answer.ts';
-import type { Projects } from './projects.ts';
+import { mayDeclare, type Projects } from './projects.ts';
 
 const LONGEST_SHOWN = 120;
 const ASK_FIRST = 'Nobody can be asked from here. If it is really wanted, ask the person to run it.';
 
 export async function judgeDangers(projects: Projects, calls: Call[]): Promise<Objection[]> {
   const { home } = projects;
+  // With no rules of the team's own, the policy can only excuse a danger.
+  if (!home || (!mayDeclare(home, 'rules') && dangersIn(calls, home).length === 0)) return [];
   const policy = await projects.homePolicy();
-  if (!home || !isCareful(home, policy)) return [];
+  if (!isCareful(home, policy)) return [];
   return dangersIn(calls, home, policy?.careful).map(({ call, rule, loses, instead }) => {
     const line = [call.name, ...call.args.map(shellQuote)].join(' ');
     const shown = line.length > LONGEST_SHOWN ? `${line.slice(0, LONGEST_SHOWN)}..` : line;

@@ -9,7 +9,6 @@ import { type Call, isUnknown } from '../shell/call.ts';
 import { gitCall } from '../shell/git-call.ts';
 import { readLine } from '../shell/read-line.ts';
 import { type Objection, undecided } from './answer.ts';
-import { judgeCommit, judgeDeploy, judgePush } from './gated.ts';
 import { judgeDangers, judgeLifting } from './judge-guards.ts';
 import { judgeWrites } from './judge-writes.ts';
 import { type Projects, projectRoot } from './projects.ts';
@@ -53,7 +52,7 @@ function judgeShortcut(projects: Projects, calls: Call[], at: number): Objection
 }
 
 async function judgeGates(host: Host, projects: Projects, calls: Call[]): Promise<Objection | undefined> {
-  const commands = (await projects.homePolicy())?.deployCommands ?? [];
+  const commands = (await projects.homePolicy('commands'))?.deployCommands ?? [];
   const deploys = commands.map((command) => findDeclared(command, calls));
   for (const [at, call] of calls.entries()) {
     const action = gitAction(call);
@@ -62,6 +61,7 @@ async function judgeGates(host: Host, projects: Projects, calls: Call[]): Promis
     try {
       const repo = projects.repoAt(folderOf(projects, action ?? call, earlier));
       if (!repo) continue;
+      const { judgeCommit, judgeDeploy, judgePush } = await import('./gated.ts');
       const attempt = { host, projects, repo, earlier };
       const objection =
         (deploys.includes(call) ? await judgeDeploy(attempt) : undefined) ??

@@ -1,22 +1,11 @@
-import {
-  assess,
-  gateContext,
-  isInside,
-  POLICY_FILE,
-  printable,
-  type Repo,
-  SPRINTS_FOLDER,
-} from '@gstack/core';
+import { POLICY_FILE, printable } from '@gstack/core';
 import { type OwnFile, ownFile } from '../guards/own-files.ts';
 import { realPath } from '../guards/paths.ts';
 import type { Write } from '../guards/writes.ts';
 import { isUnknown } from '../shell/call.ts';
-import { type Objection, undecided } from './answer.ts';
-import { refusal } from './gated.ts';
+import type { Objection } from './answer.ts';
 import { judgeFreeze } from './judge-guards.ts';
-import type { Projects } from './projects.ts';
-
-const DOCUMENT_FOLDERS = [SPRINTS_FOLDER, '.planning'];
+import { mayDeclare, type Projects, projectRoot } from './projects.ts';
 
 /** Judges the files that an edit tool or a shell line would change. */
 export async function judgeWrites(projects: Projects, writes: Write[]): Promise<Objection[]> {
@@ -28,8 +17,9 @@ export async function judgeWrites(projects: Projects, writes: Write[]): Promise<
     if (own) objections.push(await judgeOwnFile(projects, own));
     else if (!isUnknown(write.path)) source.push(realPath(write.path));
   }
-  for (const repo of new Set(source.map((path) => projects.repoAt(path)))) {
-    if (repo) objections.push(await judgeEditGate(projects, repo, source));
+  for (const root of new Set(source.map(projectRoot))) {
+    const repo = mayDeclare(root, 'edit') ? projects.repoAt(root) : undefined;
+    if (repo) objections.push(await (await import('./edit-gate.ts')).judgeEditGate(projects, repo, source));
   }
   return objections.filter((objection) => objection !== undefined);
 }
@@ -72,28 +62,5 @@ async function judgeOwnFile(
       return {
         reason: `gstack: ${shown} is gstack's own state, which only gstack writes.\nFix: Leave it as it is.`,
       };
-  }
-}
-
-async function judgeEditGate(
-  projects: Projects,
-  repo: Repo,
-  paths: string[],
-): Promise<Objection | undefined> {
-  // While the policy is broken nobody can tell whether it has this gate, and mending it must stay possible.
-  const policy = await projects.policyOf(repo).catch(() => undefined);
-  if (!policy?.gates.edit?.length) return undefined;
-  const isSource = (path: string) =>
-    projects.repoAt(path) === repo &&
-    !DOCUMENT_FOLDERS.some((folder) => isInside(repo.path(folder), path)) &&
-    repo.git.attempt(['check-ignore', '-q', path]).status !== 0;
-  if (!paths.some(isSource)) return undefined;
-  try {
-    const verdict = assess({ ...(await gateContext(repo, policy, 'edit')), actor: 'agent' }, 'edit');
-    if (verdict.open) return undefined;
-    const { reason } = refusal({ projects, repo }, verdict);
-    return { reason: `${reason}\nUntil it opens, only ${DOCUMENT_FOLDERS.join('/ and ')}/ can be edited.` };
-  } catch (error) {
-    return undecided('edit', error);
   }
 }

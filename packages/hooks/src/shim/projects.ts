@@ -10,6 +10,7 @@ import {
   POLICY_FILE,
   type Policy,
   type Repo,
+  readText,
   remembered,
   shellQuote,
 } from '@gstack/core';
@@ -20,6 +21,12 @@ import { folderAbove } from '../shell/places.ts';
 export function projectRoot(path: string): string | undefined {
   const root = folderAbove(path, '.git');
   return root && [POLICY_FILE, LAUNCHER_FILE].some((file) => existsSync(join(root, file))) ? root : undefined;
+}
+
+/** A look at a policy's text, which spares most calls from opening the repository and loading it. */
+export function mayDeclare(root: string | undefined, key: string): boolean {
+  const text = root && readText(join(root, POLICY_FILE));
+  return new RegExp(`\\b${key}["']? *:`).test(text ?? '');
 }
 
 /** The repositories that one tool call touches, each opened once. */
@@ -48,8 +55,12 @@ export class Projects {
     return remembered(this.policies, repo, () => loadPolicy(repo));
   }
 
-  /** The session's policy, for telling what a line is. While it is broken, the committed one stands in. */
-  async homePolicy(): Promise<Policy | undefined> {
+  /**
+   * The session's policy, for telling what a line is. While it is broken, the committed one stands in.
+   * With `key`, a policy that lacks that key is not loaded.
+   */
+  async homePolicy(key?: string): Promise<Policy | undefined> {
+    if (key && !mayDeclare(this.home, key)) return undefined;
     const repo = this.repoAt(this.home);
     if (!repo) return undefined;
     return this.policyOf(repo)

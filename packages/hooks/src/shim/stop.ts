@@ -12,7 +12,7 @@ const MOST_REFUSALS = 3;
 export async function beforeStop({ cwd, session }: Payload): Promise<Answer> {
   const projects = new Projects(cwd);
   // Refusing to stop is not the way to say that git or the policy is broken: the next commit will.
-  const policy = await projects.homePolicy().catch(() => undefined);
+  const policy = await projects.homePolicy('stop').catch(() => undefined);
   const repo = policy?.gates.stop?.length ? projects.repoAt(projects.home) : undefined;
   if (!policy || !repo) return { exitCode: 0 };
 
