@@ -57,6 +57,7 @@ export * from './policy/fields.ts';
 export * from './policy/frontmatter.ts';
 export * from './policy/load.ts';
 export * from './policy/problems.ts';
+export * from './policy/protected.ts';
 export * from './policy/role-files.ts';
 export * from './policy/role-header.ts';
 export { policyJsonSchema } from './policy/schema.ts';

@@ -11,6 +11,7 @@ export const LEDGER_FOLDER = '.gstack/ledger';
 export const LOCAL_LEDGER_FOLDER = '.gstack/ledger/local';
 /** Ignored: snapshot objects, tickets and other state of one worktree. */
 export const CACHE_FOLDER = '.gstack/cache';
+export const WORKFLOW_FILE = '.github/workflows/gstack.yml';
 export const RECORD_SUFFIX = '.intoto.jsonl';
 export const FLOWS_FOLDER = '.gstack/flows';
 /** Holds the id of the plan that this worktree is carrying out. */

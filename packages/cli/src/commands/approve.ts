@@ -4,8 +4,11 @@ import {
   commandFor,
   findCheck,
   GstackError,
+  PROTECTED_FILES,
+  PROTECTION_ID,
   plural,
   printable,
+  protectionCheck,
   type SubjectChoice,
 } from '@gstack/core';
 import type { Command } from 'commander';
@@ -29,7 +32,10 @@ async function approve(
 ): Promise<void> {
   requirePerson('approve');
   const unformatted = await openSubject(options);
-  const check = findCheck(unformatted.policy, id);
+  const check =
+    id === PROTECTION_ID
+      ? protectionCheck([...PROTECTED_FILES, ...(unformatted.policy.protect ?? [])])
+      : findCheck(unformatted.policy, id);
   if (check.kind !== 'role' && check.kind !== 'approval') {
     throw new GstackError('usage', `${id} passes only when gstack runs it.`, {
       fix: commandFor(unformatted, `run ${id}`),

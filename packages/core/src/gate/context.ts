@@ -29,6 +29,8 @@ export interface ContextOptions {
   author?: string;
   /** People other than the author whose approval of this very content the forge vouches for. */
   approvers?: string[];
+  /** In CI, the heads of the branches that the subject merges. Their waivers were made on them. */
+  mergedHeads?: string[];
   /** The options that point a printed `run`, `brief` or `approve` at this subject and base. */
   flags?: string;
   /** In CI, the commit that the policy came from. */
@@ -70,6 +72,7 @@ export async function openContext(options: ContextOptions): Promise<Context> {
     author: options.author,
     policyCommit: options.policyCommit,
     approvers: options.approvers ?? [],
+    mergedHeads: options.mergedHeads ?? [],
     flags: options.flags ?? flagsFor(subject),
     local: new LocalLedger(repo, trust),
     shared: sharedLedger({ repo, subject, content, baseTree: base.tree, trust }),

@@ -1,3 +1,4 @@
+import { Content } from '../content/content.ts';
 import type { Records } from '../ledger/shared.ts';
 import { LEDGER_FOLDER } from '../paths.ts';
 import type { Check, GateName } from '../policy/types.ts';
@@ -56,10 +57,15 @@ function earlierFix(context: Context, { needs = [] }: Check, gate?: GateName): s
 }
 
 function waiver(context: Context, check: Check, records: Records): Evidence | undefined {
-  const content = context.content.id(check);
-  for (const entry of records.about([content])) {
+  const merged = context.mergedHeads.map((head) => new Content(context.repo, head));
+  const contents = [context.content, ...merged].map((content) => content.id(check));
+  for (const entry of records.about(contents)) {
     const { record } = entry;
-    if (record?.type !== 'waiver' || record.content !== content || record.definition !== check.definition)
+    if (
+      record?.type !== 'waiver' ||
+      !contents.includes(record.content) ||
+      record.definition !== check.definition
+    )
       continue;
     const verification = entry.verify();
     if (!verification.trusted || !(Date.parse(record.expires) > (context.trust.at ?? Date.now()))) continue;

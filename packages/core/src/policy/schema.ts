@@ -143,6 +143,9 @@ export const policySchema = z.strictObject({
   app: appSchema.optional(),
   careful: careful.optional().describe("The guard against an agent's destructive commands. Default: on."),
   reviewers: reviewersSchema.optional(),
+  protect: list(
+    'The files whose change needs an approval in CI. Default: the policy, signers, roles, scan rules, baselines, pinned gstack and workflow.',
+  ).optional(),
   stages: z
     .record(z.string(), z.record(z.string(), checkSchema).nullable())
     .nullable()
