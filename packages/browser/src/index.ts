@@ -24,7 +24,7 @@ export {
   listFlows,
   replayFlow,
 } from './flow/replay.ts';
-export { findBrowser, launchBrowser } from './launch.ts';
+export { findBrowser, launchBrowser, playwrightProgram } from './launch.ts';
 export { type Reply as BrowseReply, type Result as BrowseResult, STEP_FAILED } from './protocol.ts';
 export { gapsByReason, qaSummary, writeQaReport } from './qa/output.ts';
 export { runQa } from './qa/qa.ts';

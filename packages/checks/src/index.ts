@@ -1,5 +1,6 @@
 export * from './reviewers/choose.ts';
 export * from './reviewers/review.ts';
+export type { Reviewer } from './reviewers/reviewer.ts';
 export type { Outcome, RunOptions } from './run-one.ts';
 export * from './runner.ts';
 export * from './scan/change.ts';

@@ -4,6 +4,7 @@ type Direct = () => Promise<{ run(args: string[]): Promise<number> }>;
 
 // Programs call these many times a minute, so they skip loading the option parser.
 const DIRECT: Record<string, Direct> = {
+  action: () => import('./direct/action.ts'),
   hook: () => import('./direct/hook.ts'),
   browse: () => import('./direct/browse.ts'),
   'browse-daemon': () => import('./direct/browse-daemon.ts'),

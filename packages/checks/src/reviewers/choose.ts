@@ -86,7 +86,7 @@ export async function panelFor(
   return { required, second: reviewerCalled(name, described) };
 }
 
-function reviewerCalled(name: string, described: Record<string, ReviewerSettings>): Reviewer {
+export function reviewerCalled(name: string, described: Record<string, ReviewerSettings>): Reviewer {
   const own = Object.hasOwn(described, name) ? described[name] : undefined;
   if (own) return { ...own, name, kind: 'uses' in own ? own.uses : 'command' };
   const kind = BUILT_IN_REVIEWERS.find((each) => each === name);

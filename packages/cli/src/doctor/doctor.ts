@@ -4,7 +4,9 @@ import type { Setup } from '../setup/setup.ts';
 import { gitVersion, key, launcher, pinnedCopy, policy } from './basics.ts';
 import type { Diagnosis, Examination } from './diagnosis.ts';
 import { gitHooks, hooksPath, lfs } from './git-hooks.ts';
+import { github } from './github.ts';
 import { hosts, skills, unguardedHosts } from './hosts.ts';
+import { workflow } from './workflow.ts';
 
 /** What runs each installed hook once. `init` ends with these. */
 export const PROOFS: Examination[] = [gitHooks, hosts];
@@ -20,6 +22,8 @@ const EXAMINATIONS: Examination[] = [
   lfs,
   skills,
   key,
+  workflow,
+  github,
 ];
 
 export async function examine(setup: Setup, examinations = EXAMINATIONS): Promise<Diagnosis[]> {

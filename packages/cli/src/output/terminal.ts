@@ -1,9 +1,16 @@
 import { writeSync } from 'node:fs';
 import { systemCode } from '@gstack/core';
 
+/** GitHub's runner obeys `::name` at the start of a line, and `##[name]` anywhere. The escapes also hold in JSON. */
+export function inert(text: string): string {
+  return text
+    .replaceAll('##[', '##\\u005b')
+    .replace(/^([^\S\r\n]|\u0085)*::/gm, (start) => `${start.slice(0, -1)}\\u003a`);
+}
+
 // Straight to the descriptor: `process.stdout` costs milliseconds to set up, which hooks cannot spare.
 export function writeTo(fd: 1 | 2, text: string): void {
-  let rest = Buffer.from(text);
+  let rest = Buffer.from(process.env.GITHUB_ACTIONS ? inert(text) : text);
   while (rest.length > 0) {
     try {
       rest = rest.subarray(writeSync(fd, rest));

@@ -8,6 +8,7 @@ import { ownFolder } from './steps/own-folder.ts';
 import { packageScripts } from './steps/package-scripts.ts';
 import { pinnedCopy } from './steps/pinned-copy.ts';
 import { skills } from './steps/skills.ts';
+import { workflow } from './steps/workflow.ts';
 
 /** In order. `uninstall` goes through them backwards. */
 const STEPS: Step[] = [
@@ -18,6 +19,7 @@ const STEPS: Step[] = [
   packageScripts,
   skills,
   gitHooks,
+  workflow,
   biome,
   // Last, so that it sees every file that the others wrote.
   formatters,
