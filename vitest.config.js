@@ -12,7 +12,7 @@ export default defineConfig({
           ...limits,
           name: 'main',
           include: ['packages/*/test/**/*.test.js', 'test/**/*.test.js'],
-          exclude: ['test/hosts/**', '**/fixtures/**'],
+          exclude: ['test/hosts/**', 'test/action/**', '**/fixtures/**'],
         },
       },
       {
@@ -21,6 +21,14 @@ export default defineConfig({
           name: 'hosts',
           include: ['test/hosts/**/*.test.js'],
           globalSetup: 'test/hosts/support/install.js',
+        },
+      },
+      {
+        test: {
+          ...limits,
+          name: 'action',
+          include: ['test/action/**/*.test.js'],
+          globalSetup: 'test/action/support/install.js',
         },
       },
     ],
