@@ -41,6 +41,7 @@ test.each([
   ],
   ["npm's placeholder test", scripts({ test: 'echo "Error: no test specified" && exit 1' }), {}],
   ['a watcher', scripts({ test: 'jest --watch', 'test:ci': 'jest' }), { unit: 'npm run test:ci' }],
+  ['Vitest, which may watch', scripts({ test: 'vitest' }), { unit: 'CI=true npm run test' }],
   ['a linter that fixes', scripts({ lint: 'eslint . --fix --cache' }), { lint: 'eslint . --cache' }],
   ['a script that calls a fixer', scripts({ lint: 'npm run fix', fix: 'prettier --write .' }), {}],
   [

@@ -26,6 +26,8 @@ const SCRIPTS = {
     'check:types',
     'test:types',
     'types:check',
+    'lint:types',
+    'lint:tsc',
     'types',
     'tsc',
   ],
@@ -33,6 +35,8 @@ const SCRIPTS = {
 };
 // A check must end by itself, and must not edit what it judges.
 const UNFIT = /no test specified|--watch(All)?(?![\w=-])|--(fix|write|apply)(?![\w-])/;
+// These wait for changes even with no terminal (Vitest did until release 2).
+const WATCHES_OUTSIDE_CI = /-scripts test|craco test|\bvitest\b(?!.*\brun\b)/;
 const FIXING_LINTER =
   /^((?:eslint|oxlint|stylelint|standard|xo|biome)\b[^&|;]*?) --(?:fix|write)(?![\w-])([^&|;]*)$/;
 
@@ -64,14 +68,10 @@ export const node: Ecosystem = {
         const having = members.filter((each) => each[name] && !each[name].includes('no test specified'));
         return having.length > 0 && members.every((each) => !each[name] || isFit(each, name));
       });
-      // Create React App's tests wait for changes unless they think that they are in CI.
-      const once = own && /-scripts test|craco test/.test(scripts[own] ?? '') ? 'CI=true ' : '';
-      const run = own
-        ? `${once}${manager.name} run ${own}`
-        : shared
-          ? manager.inWorkspaces(shared)
-          : withoutScript[id];
-      return run ? [{ id, run }] : [];
+      const run = own ? `${manager.name} run ${own}` : shared ? manager.inWorkspaces(shared) : withoutScript[id];
+      const bodies = [scripts, ...members].map((each) => each[own ?? shared ?? ''] ?? '');
+      const once = id === 'unit' && bodies.some((body) => WATCHES_OUTSIDE_CI.test(body)) ? 'CI=true ' : '';
+      return run ? [{ id, run: once + run }] : [];
     });
   },
 };
