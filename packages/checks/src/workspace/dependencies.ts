@@ -11,6 +11,7 @@ import {
 import { dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { diffTrees, type FileChange, isInside, isLockfile, type Repo, textOfState } from '@gstack/core';
 import type { Checkout } from './checkout.ts';
+import { lenderOf } from './lender.ts';
 
 const MANIFESTS = [
   'package.json',
@@ -28,9 +29,10 @@ const CACHES = /^\.(cache|vite.*|tmp)$/;
 
 /** The lockfiles that differ between two trees and have something installed from them. */
 export function foreignLockfiles(repo: Repo, installedFrom: string, tree: string): string[] {
+  const root = lenderOf(repo) ?? repo.root;
   const hasInstalled = (path: string) =>
     ['node_modules', ...LINKED_WHOLE, ...COPIED].some((name) =>
-      existsSync(repo.path(posix.dirname(path), name)),
+      existsSync(join(root, posix.dirname(path), name)),
     );
   // These name every package's source, so their tools fetch what they lack.
   const selfServing = /(^|\/)(Cargo\.lock|go\.(work\.)?sum|flake\.lock)$/;
@@ -59,17 +61,16 @@ export function linkDependencies(repo: Repo, { folder, index }: Checkout, extra:
     '--',
     ...MANIFESTS.map((name) => `:(glob)**/${name}`),
   ]);
-  const bring = (path: string, how: (real: string, copy: string) => void) => {
+  const root = lenderOf(repo) ?? repo.root;
+  const bring = (path: string, how: (real: string, copy: string) => void, from = repo.root) => {
     const copy = join(folder, path);
     // What the subject has itself is never replaced.
-    if (!existsSync(repo.path(path)) || lstatSync(copy, { throwIfNoEntry: false })) return;
+    if (!existsSync(join(from, path)) || lstatSync(copy, { throwIfNoEntry: false })) return;
     mkdirSync(dirname(copy), { recursive: true });
-    how(repo.path(path), copy);
+    how(join(from, path), copy);
   };
   for (const project of new Set(['.', ...manifests.map((path) => posix.dirname(path))])) {
-    bring(join(project, 'node_modules'), (real, copy) =>
-      mirrorModules(real, copy, { root: repo.root, folder }),
-    );
+    bring(join(project, 'node_modules'), (real, copy) => mirrorModules(real, copy, { root, folder }), root);
     for (const name of COPIED) bring(join(project, name), copyFileSync);
     for (const name of LINKED_WHOLE.filter((each) => isIgnored(repo, posix.join(project, each))))
       bring(join(project, name), link);

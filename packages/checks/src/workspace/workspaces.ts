@@ -16,6 +16,7 @@ import {
 } from '@gstack/core';
 import { type Checkout, checkOut } from './checkout.ts';
 import { foreignLockfiles, linkDependencies } from './dependencies.ts';
+import { lenderOf } from './lender.ts';
 
 export interface Workspace extends Checkout {
   isPrivate: boolean;
@@ -42,8 +43,9 @@ export class Workspaces {
     return { index, tree, content: new Content(repo, tree), dirtySubmodules };
   });
 
-  /** Whether the working tree differs from the subject in what the check depends on. */
+  /** Whether the working tree differs from the subject in what the check depends on, or lacks the packages. */
   needsCheckout(check: Check): boolean {
+    if (lenderOf(this.context.repo)) return true;
     const { content, dirtySubmodules } = this.disk();
     const dirty = dirtySubmodules.some((path) => folderInScope(check, path) !== 'none');
     return dirty || content.id(check) !== this.context.content.id(check);
