@@ -6,6 +6,7 @@ import { machine } from '../support/machine.js';
 import { CLI, PROJECT } from '../support/sandbox.js';
 import {
   adopt,
+  executable,
   expectCommitGated,
   init,
   MANIFEST,
@@ -121,6 +122,20 @@ test("uninstall keeps a user's hook that shares our entry, their roles, and a po
   ]);
   expect(repo.has('.gstack/roles/mine.md')).toBe(true);
   expect(repo.read(/A copy is in (.*)\./.exec(output)[1])).toBe(edited);
+});
+
+test.each([
+  ['a hook in another language', { '.git/hooks/pre-commit': '#!/usr/bin/env node\n' }],
+  ['no hooks', {}],
+])('Ctrl-C near the end of init, with %s, leaves the repository as it was', async (_, hooks) => {
+  const scripts = { lint: 'printf x > "$RUNS/trial"; sleep 15' };
+  const repo = executable(plainRepo(machine(), { 'package.json': { scripts } }), hooks);
+  const before = snapshot(repo);
+  const running = repo.gstackAsync('init', '--no-install');
+  await expect.poll(() => repo.runsOf('trial'), { timeout: 150_000 }).toBe(1);
+  running.child.kill('SIGINT');
+  expect((await running).code).toBe(130);
+  expect(snapshot(repo)).toEqual(before);
 });
 
 test('work that was not staged stays that way', () => {

@@ -21,6 +21,7 @@ function snapshot(path: string): Snapshot | undefined {
 export class Edits {
   readonly root: string;
   private readonly originals = new Map<string, Snapshot | undefined>();
+  private readonly reversals: (() => void)[] = [];
 
   constructor(root: string) {
     this.root = root;
@@ -71,6 +72,11 @@ export class Edits {
     });
   }
 
+  /** For a change that is not a file's content, such as a rename or a setting. */
+  whenUndone(reverse: () => void): void {
+    this.reversals.unshift(reverse);
+  }
+
   undo(): void {
     for (const { path } of this.list()) {
       const real = resolve(this.root, path);
@@ -78,6 +84,7 @@ export class Edits {
       this.write(real, before?.bytes);
       if (before) chmodSync(real, before.mode);
     }
+    for (const reverse of this.reversals) reverse();
   }
 
   private remove(path: string): void {

@@ -23,6 +23,8 @@ export async function installGitHooks(
   edits: Edits,
   { offerHusky }: { offerHusky: boolean },
 ): Promise<InstalledHooks> {
+  const former = hooksPathSetting(repo, '--local');
+  edits.whenUndone(() => setHooksPath(repo, former));
   // A clone that was moved still names its old place.
   if (isForwarding(hooksPathSetting(repo) ?? '')) setHooksPath(repo, forwardingFolder(repo));
   let folder = hooksFolder(repo);

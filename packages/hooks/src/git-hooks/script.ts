@@ -17,13 +17,13 @@ export function joinScript(edits: Edits, path: string, hook: string): void {
   const old = edits.read(path);
   const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
   const joined = old !== undefined && withoutMarkedLines(old) !== old;
-  let text = old ?? SHEBANG;
+  const aside = asidePath(path, hook);
   if (isLink || (old !== undefined && !joined && !canJoin(path, old))) {
-    const runs = isExecutable(path);
-    renameSync(path, asidePath(path, hook));
-    // Git ignored a script that was not executable, and so it stays.
-    text = runs ? callAside(hook) : SHEBANG;
+    renameSync(path, aside);
+    edits.whenUndone(() => renameSync(aside, path));
   }
+  // Git ignored a script that was not executable, and so it stays.
+  const text = edits.read(path) ?? (isExecutable(aside) ? callAside(hook) : SHEBANG);
   edits.write(path, withJoinLines(text, hook), { executable: true });
 }
 

@@ -2,7 +2,7 @@ import { rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { listFolder, plural, teamRoles } from '@gstack/core';
 import { HOSTS, type Host } from '@gstack/hooks';
-import { installSkills, removeSkills, type SkillOptions } from '@gstack/sprint';
+import { generatedSkills, installSkills, removeSkills, type SkillOptions } from '@gstack/sprint';
 import { commandTable } from '../../command-table.ts';
 import { policyIfValid, type Setup, type Step } from '../setup.ts';
 
@@ -28,18 +28,24 @@ export async function writeSkills(
 
 export const skills: Step = {
   async clone(setup) {
+    const firstTime = skillFolders(setup.hosts).filter(
+      (each) => generatedSkills(setup.repo.path(each)).length === 0,
+    );
+    setup.edits.whenUndone(() => removeFrom(setup, firstTime));
     const options = { team: teamRoles(setup.repo), prefix: (await policyIfValid(setup))?.skills?.prefix };
     for (const folder of skillFolders(setup.hosts))
       await writeSkills(setup.repo.path(folder), folder, setup, options);
   },
 
-  remove({ repo, done }) {
-    for (const folder of skillFolders(HOSTS)) {
-      const names = removeSkills(repo.path(folder));
-      if (names.length === 0) continue;
-      done.push(`removed ${plural(names.length, 'skill')} from ${folder}`);
-      const above = dirname(repo.path(folder));
-      if (listFolder(above).length === 0) rmdirSync(above);
-    }
-  },
+  remove: (setup) => removeFrom(setup, skillFolders(HOSTS)),
 };
+
+function removeFrom({ repo, done }: Setup, folders: string[]): void {
+  for (const folder of folders) {
+    const names = removeSkills(repo.path(folder));
+    if (names.length === 0) continue;
+    done.push(`removed ${plural(names.length, 'skill')} from ${folder}`);
+    const above = dirname(repo.path(folder));
+    if (listFolder(above).length === 0) rmdirSync(above);
+  }
+}
