@@ -10,6 +10,7 @@ import {
   expectCommitGated,
   init,
   MANIFEST,
+  POLICY,
   plainRepo,
   snapshot,
   succeeds,
@@ -136,6 +137,16 @@ test.each([
   running.child.kill('SIGINT');
   expect((await running).code).toBe(130);
   expect(snapshot(repo)).toEqual(before);
+});
+
+test('a policy and a pin that were written by hand are kept, and the agent is still wired', () => {
+  const files = { 'gstack.yml': POLICY, 'package.json': { devDependencies: { gstack: 'file:../mine.tgz' } } };
+  const repo = plainRepo(machine(), files);
+  expect(init(repo).output).toContain('created .claude/settings.json');
+  expect([repo.read('gstack.yml'), repo.read('package.json')]).toEqual([
+    POLICY,
+    expect.stringContaining('mine.tgz'),
+  ]);
 });
 
 test('work that was not staged stays that way', () => {

@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import { isatty } from 'node:tty';
-import { hasPolicy, loadPolicy, POLICY_FILE, type Repo } from '@gstack/core';
+import { hasPolicy, LAUNCHER_FILE, loadPolicy, POLICY_FILE, type Repo } from '@gstack/core';
 import type { Host } from '@gstack/hooks';
 import type { BuildProgram } from '../command-table.ts';
 import { isLive } from '../output/style.ts';
@@ -68,7 +69,7 @@ async function chooseHosts(
 ): Promise<Host[]> {
   const wired = configuredHosts(repo);
   if (named !== undefined) return [...new Set([...wired, ...hostsNamed(named)])];
-  if (wired.length > 0 || (hasPolicy(repo) && findPin(repo))) return wired;
+  if (wired.length > 0 || existsSync(repo.path(LAUNCHER_FILE))) return wired;
   return ask ? ask(detectedHosts(repo)) : detectedHosts(repo);
 }
 

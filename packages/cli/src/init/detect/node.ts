@@ -68,7 +68,11 @@ export const node: Ecosystem = {
         const having = members.filter((each) => each[name] && !each[name].includes('no test specified'));
         return having.length > 0 && members.every((each) => !each[name] || isFit(each, name));
       });
-      const run = own ? `${manager.name} run ${own}` : shared ? manager.inWorkspaces(shared) : withoutScript[id];
+      const run = own
+        ? `${manager.name} run ${own}`
+        : shared
+          ? manager.inWorkspaces(shared)
+          : withoutScript[id];
       const bodies = [scripts, ...members].map((each) => each[own ?? shared ?? ''] ?? '');
       const once = id === 'unit' && bodies.some((body) => WATCHES_OUTSIDE_CI.test(body)) ? 'CI=true ' : '';
       return run ? [{ id, run: once + run }] : [];
