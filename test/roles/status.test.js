@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { callHook, edit, guarded, PASS } from '../shim/support.js';
 import { machine } from '../support/machine.js';
 import { project } from '../support/project.js';
-import { append, plan, play } from './support.js';
+import { append, PLANNED, plan, play } from './support.js';
 
 const GUIDED = {
   stages: { review: { review: { role: 'review' } }, test: { unit: { run: 'true' } } },
@@ -44,6 +44,14 @@ describe('status', () => {
   test('asks for no plan that no gate wants once there is code', () => {
     const repo = project(machine(), GUIDED).write({ 'a.js': '1' });
     expect(repo.gstack('status').stdout).toMatch(/- think → - plan → ✓ build → ● review.*brief review\n$/s);
+  });
+
+  test('sends an agent to the edit gate, and not a person', () => {
+    const repo = project(machine(), { ...PLANNED, gates: { edit: { require: ['design'] } } }).write({
+      'a.js': '1',
+    });
+    expect(position(repo.at('.', { CLAUDE_CODE_CHILD_SESSION: '1' }))).toBe('think: brief office-hours');
+    expect(position(repo)).toBe('review: git add -A && git commit');
   });
 
   test("draws a team's own stages among the seven", () => {

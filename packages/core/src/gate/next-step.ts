@@ -36,8 +36,11 @@ interface Position {
 export function nextStep(position: Position): NextStep {
   const { working, committed, uncommitted, sprint } = position;
   const noCode = working.files.length === 0;
-  const planning =
-    sprint || !noCode ? (clearing(position, 'edit') ?? (noCode ? planStep(position) : undefined)) : undefined;
+  // The edit gate does not hold a person, so one who has written code is past it.
+  const held = noCode ? sprint !== undefined : working.actor === 'agent';
+  const planning = held
+    ? (clearing(position, 'edit') ?? (noCode ? planStep(position) : undefined))
+    : undefined;
   if (planning) return planning;
   if (uncommitted) {
     const commit = {

@@ -31,7 +31,8 @@ export async function sessionStart(host: Host, { cwd }: Payload): Promise<Answer
 }
 
 async function standing(projects: Projects, repo: Repo): Promise<string[]> {
-  const status = await statusOf(await chosenContext(repo, await projects.policyOf(repo), {}));
+  const context = await chosenContext(repo, await projects.policyOf(repo), {});
+  const status = await statusOf({ ...context, actor: 'agent' });
   const { branch, sprint, stage, gates, advice, next } = status;
   const gateStates = gates.map(
     (gate) => `${gate.gate} ${gate.open ? 'open' : `closed (${gateReason(gate)})`}`,

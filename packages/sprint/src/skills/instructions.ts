@@ -16,12 +16,16 @@ Commits, pushes, merges and deploys here pass the gates in \`gstack.yml\`.
 - \`${LAUNCHER_FILE} status\`, from the top of the repository, shows the stage and the next command.
 - Use the skill for the stage: think ${skills('office-hours')}; plan ${skills('autoplan')}; debug ${skills('investigate')};
   review ${skills('review')}; test ${skills('qa', 'cso')}; ship ${skills('ship')}; reflect ${skills('retro')}.
-  If they are missing, run \`${LAUNCHER_FILE} install\`.
+  A name that was taken has \`gstack-\` before it. If they are missing, run \`${LAUNCHER_FILE} install\`.
 - A refusal prints the command that clears it. Run that. Never skip a hook, edit the ledger or loosen the policy to get past it.
 - Approvals and waivers are a person's to give. Ask.
 - Commit \`.gstack/sprints/\` and \`.gstack/ledger/\` with the work.
 
 ${END}`;
+}
+
+export function hasProcessBlock(text: string | undefined): boolean {
+  return BLOCK.test(text ?? '');
 }
 
 /** The file's text with the current block, in the file's own line endings. */
