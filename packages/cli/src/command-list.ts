@@ -35,6 +35,9 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   freeze: () => import('./commands/freeze.ts'),
   unfreeze: () => import('./commands/unfreeze.ts'),
   // Release and reflect
+  retro: () => import('./commands/retro.ts'),
+  health: () => import('./commands/health.ts'),
+  report: () => import('./commands/report.ts'),
   // Plans and memory
   plan: () => import('./commands/plan.ts'),
   next: () => import('./commands/next.ts'),

@@ -1,6 +1,7 @@
 import {
   type Context,
   chosenContext,
+  hasPolicy,
   loadPolicy,
   openRepo,
   type Policy,
@@ -15,6 +16,12 @@ export const BASE_OPTION = ['--base <ref>', 'compare with this, in place of the 
 export async function openProject(): Promise<{ repo: Repo; policy: Policy }> {
   const repo = openRepo();
   return { repo, policy: await loadPolicy(repo) };
+}
+
+/** For commands that also work in a repository with no policy. */
+export async function openAnyProject(): Promise<{ repo: Repo; policy: Policy | undefined }> {
+  const repo = openRepo();
+  return { repo, policy: hasPolicy(repo) ? await loadPolicy(repo) : undefined };
 }
 
 /** For commands that take the working tree unless told otherwise. */

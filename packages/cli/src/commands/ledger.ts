@@ -13,8 +13,11 @@ import {
   RECORD_SUFFIX,
   removeRecords,
 } from '@gstack/core';
+import { auditRange } from '@gstack/sprint';
 import type { Command } from 'commander';
 import { describe } from '../help.ts';
+import { auditSummary } from '../output/audit.ts';
+import { showCount } from '../output/count.ts';
 import { cyan, dim, red } from '../output/style.ts';
 import { report } from '../output/terminal.ts';
 import { JSON_OPTION, openProject } from '../project.ts';
@@ -36,11 +39,15 @@ export function define(command: Command): void {
     .action(show);
   describe(
     command.command('verify'),
-    'Check the signature and the signer of every record.',
+    'Check the signature and the signer of every record; with a range, also the evidence of each commit.',
     'gstack ledger verify',
+    'gstack ledger verify v1.2.0..main',
   )
+    .argument('[range]', 'judge these commits, each under the policy and the signers of its time')
     .option(...JSON_OPTION)
-    .action(verify);
+    .action((range: string | undefined, options: Json) =>
+      range === undefined ? verify(options) : verifyRange(range, options),
+    );
   describe(
     command.command('prune'),
     'Remove old records that have reached the trunk. History keeps them.',
@@ -124,6 +131,20 @@ async function verify(options: Json): Promise<void> {
     ].join('\n'),
   );
   process.exitCode = problems.length === 0 ? 0 : 1;
+}
+
+async function verifyRange(range: string, options: Json): Promise<void> {
+  const audit = await auditRange(openRepo(), range, showCount('commits verified'));
+  const changes = audit.changes.map(({ commit, subject, standing, checks }) => ({
+    commit,
+    subject,
+    standing,
+    checks,
+  }));
+  report(options, { ...audit, changes }, () =>
+    [...audit.problems.map(({ problem }) => red(printable(problem))), auditSummary(audit)].join('\n'),
+  );
+  process.exitCode = audit.valid ? 0 : 1;
 }
 
 async function prune(options: Json & { olderThan: string; dryRun?: boolean }): Promise<void> {

@@ -125,7 +125,7 @@ function linesFor(repo: Repo, files: FileChange[]): string {
 }
 
 // Leaves out what is too large to be a record, and bounds the memory for the rest.
-function inBatches(repo: Repo, files: FileChange[]): FileChange[][] {
+export function inBatches(repo: Repo, files: FileChange[]): FileChange[][] {
   const sizes = objectSizes(
     repo,
     files.map(({ to }) => idOf(to)),

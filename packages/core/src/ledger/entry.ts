@@ -13,9 +13,9 @@ export class Entry {
   private readonly trust: Trust;
   private verification: Verification | undefined;
 
-  constructor(path: string, bytes: Buffer | undefined, trust: Trust) {
+  constructor(path: string, source: Buffer | Envelope | undefined, trust: Trust) {
     this.path = path;
-    this.envelope = bytes && openEnvelope(bytes);
+    this.envelope = Buffer.isBuffer(source) ? openEnvelope(source) : source;
     this.trust = trust;
   }
 

@@ -1,0 +1,107 @@
+import {
+  commitSubject,
+  contentIdFor,
+  decode,
+  isMechanical,
+  LocalLedger,
+  latestRun,
+  localTrust,
+  namedBase,
+  openContext,
+  type Policy,
+  policyBase,
+  type Repo,
+  type RunRecord,
+  readBlobs,
+  trunkRefs,
+} from '@gstack/core';
+import { type Trend, trendsOf } from '../retro/checks.ts';
+import { DAY_MS } from '../retro/period.ts';
+import { type Retro, retroOf } from '../retro/retro.ts';
+import { auditRange } from './audit.ts';
+import type { Audit, AuditedChange } from './types.ts';
+
+export interface ReportedChange extends Omit<AuditedChange, 'documents'> {
+  /** The sprint's documents, as this change left them. */
+  documents: { path: string; text: string }[];
+  /** Commands that this machine ran on exactly this content. */
+  runs: Pick<RunRecord, 'check' | 'result' | 'time' | 'actor' | 'summary'>[];
+}
+
+export interface AuditReport extends Omit<Audit, 'changes'> {
+  version: 1;
+  generatedAt: string;
+  changes: ReportedChange[];
+  /** Over the time that the range spans. Undefined for an empty range. */
+  retro: Retro | undefined;
+  /** What QA and benchmark checks measured on this machine. */
+  trends: Trend[];
+}
+
+// Each costs several calls to git, and this machine keeps only its latest runs.
+const CHANGES_WITH_RUNS = 25;
+
+/** The trunk, from the commit that added the policy. */
+export function wholeTrunk(repo: Repo, policy: Policy | undefined): string {
+  const trunks = policy ? trunkRefs(repo, policy) : [];
+  const name = (trunks.find(({ remote }) => remote === 'origin') ?? trunks[0])?.name ?? 'HEAD';
+  const adopted = policyBase(repo, commitSubject(repo, name).tree).commit;
+  return adopted ? `${adopted.slice(0, 12)}..${name}` : name;
+}
+
+export async function reportOn(
+  repo: Repo,
+  policy: Policy | undefined,
+  range: string,
+  onProgress?: (done: number, total: number) => void,
+): Promise<AuditReport> {
+  const audit = await auditRange(repo, range, onProgress);
+  const runs = await localRuns(repo);
+  const ids = audit.changes.flatMap(({ documents }) => documents.map(({ blob }) => blob));
+  const texts = new Map(readBlobs(repo, ids).map((bytes, at) => [ids[at], bytes ? decode(bytes) : '']));
+  const changes: ReportedChange[] = [];
+  for (const [at, change] of audit.changes.entries()) {
+    const lookUp = policy && runs.length > 0 && at < CHANGES_WITH_RUNS && change.checks.length > 0;
+    changes.push({
+      ...change,
+      documents: change.documents.map(({ path, blob }) => ({ path, text: texts.get(blob) ?? '' })),
+      runs: lookUp ? await runsOn(repo, policy, change.commit) : [],
+    });
+  }
+
+  const times = changes.map(({ time }) => Date.parse(time)).sort((a, b) => a - b);
+  const end = (times.at(-1) ?? 0) + 1000;
+  const period = { start: Math.min(times[0] ?? 0, end - 7 * DAY_MS), end };
+  const retro = changes[0] && (await retroOf(repo, policy, period, changes[0].commit));
+  const trends = browserTrends(runs, policy);
+  return { version: 1, generatedAt: new Date().toISOString(), ...audit, changes, retro, trends };
+}
+
+/** This machine's own runs, oldest first. */
+export async function localRuns(repo: Repo): Promise<RunRecord[]> {
+  const entries = new LocalLedger(repo, await localTrust(repo)).all();
+  const runs = entries.flatMap((entry) =>
+    entry.record?.type === 'run' && !entry.fault() ? [entry.record] : [],
+  );
+  return runs.sort((a, b) => a.time.localeCompare(b.time));
+}
+
+async function runsOn(repo: Repo, policy: Policy, commit: string): Promise<ReportedChange['runs']> {
+  const subject = commitSubject(repo, commit);
+  const context = await openContext({ repo, policy, subject, base: namedBase(repo, subject, `${commit}^`) });
+  return policy.checks.filter(isMechanical).flatMap((check) => {
+    const run = latestRun(context, check, contentIdFor(context, check));
+    if (typeof run !== 'object') return [];
+    return [{ check: run.check, result: run.result, time: run.time, actor: run.actor, summary: run.summary }];
+  });
+}
+
+function browserTrends(runs: RunRecord[], policy: Policy | undefined): Trend[] {
+  return (policy?.checks ?? []).flatMap(({ id, kind }) => {
+    if (!['qa', 'benchmark'].includes(kind)) return [];
+    const own = runs
+      .filter(({ check }) => check === id)
+      .map((run) => ({ ...run, metrics: { findings: run.findings?.length ?? 0, ...run.metrics } }));
+    return trendsOf(own, Object.keys(own.at(-1)?.metrics ?? {}));
+  });
+}
