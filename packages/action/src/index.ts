@@ -20,3 +20,6 @@ export * from './workflow/reviewers.ts';
 export * from './workflow/source.ts';
 export { isGenerated } from './workflow/text.ts';
 export * from './workflow/workflow.ts';
+export * from './release/land/land.ts';
+export * from './release/ship/ship.ts';
+export type { ReleaseStep, Stop, Watcher } from './release/steps.ts';

@@ -35,6 +35,8 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   freeze: () => import('./commands/freeze.ts'),
   unfreeze: () => import('./commands/unfreeze.ts'),
   // Release and reflect
+  ship: () => import('./commands/ship.ts'),
+  land: () => import('./commands/land.ts'),
   retro: () => import('./commands/retro.ts'),
   health: () => import('./commands/health.ts'),
   report: () => import('./commands/report.ts'),

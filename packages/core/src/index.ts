@@ -87,3 +87,4 @@ export * from './system/places.ts';
 export * from './system/process.ts';
 export * from './system/scratch.ts';
 export * from './text.ts';
+export * from './markdown.ts';

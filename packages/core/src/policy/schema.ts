@@ -4,6 +4,7 @@ import { REVIEW_KINDS } from '../ledger/record.ts';
 import { reviewersSchema } from '../settings/reviewer-schema.ts';
 import { duration, list, text } from './fields.ts';
 import { appSchema, benchmarkKeys, qaKeys } from './web.ts';
+import { releaseSchema } from './release.ts';
 
 const common = {
   paths: list('The files that the check depends on. Default: all.').optional(),
@@ -167,6 +168,7 @@ export const policySchema = z.strictObject({
     })
     .nullable()
     .describe('What each gate requires.'),
+  release: releaseSchema.optional(),
 });
 
 /** For editors. Keys that start with `x-` are free, as a place for YAML anchors. */

@@ -1,0 +1,139 @@
+import { formatDuration, GstackError, isTrunk, type Policy, type Repo, readHead, shortId } from '@gstack/core';
+import { findGitHub } from '../../github/access.ts';
+import { connect, type GitHub } from '../../github/client.ts';
+import { type PullLink, pullsOf } from '../pulls.ts';
+import { fetchBranch, holds, type Remotes, remotesOf, requireBranch } from '../remotes.ts';
+import { type ReleaseStep, Steps, type Stop, Stopped, type Watcher } from '../steps.ts';
+import { deploy, prepareDeploy } from './deploy.ts';
+import { Landing, type LandOptions, type PullRequest } from './landing.ts';
+import { headMoved, isQueued, merge, waitForQueue } from './merge.ts';
+import { endOf, hasStarted } from './once.ts';
+import { canaryMs, noteBaseline, smokeTest, watchProduction } from './production.ts';
+import { latestLanding } from './progress.ts';
+import { requireMergeable, waitUntilReady } from './ready.ts';
+import { Broken, rollBack, rollbackCommand } from './rollback.ts';
+
+export type { LandOptions };
+
+export interface LandResult {
+  landed: boolean;
+  pullRequest: PullLink;
+  steps: ReleaseStep[];
+  stop?: Stop;
+  merged?: string;
+  deployed?: string;
+  /** After a failure in production. */
+  rollback?: { command: string; ran: boolean };
+}
+
+/** GitHub knows whether the merge has happened, and this machine whether the deploy has. Neither is done twice. */
+export async function land(repo: Repo, policy: Policy, options: LandOptions, watcher: Watcher): Promise<LandResult> {
+  const remotes = remotesOf(repo, readHead(repo).branch);
+  const access = findGitHub(repo, remotes.trunk);
+  if (!access) {
+    throw new GstackError('usage', `land merges on GitHub, and ${remotes.trunk} is not known to be there.`, {
+      fix: 'Merge it on your forge. For GitHub Enterprise Server, set GH_HOST to its host.',
+    });
+  }
+  const github = await connect(access);
+  const number = options.pr ?? (await findPull(repo, policy, github, remotes));
+  const steps = new Steps(watcher);
+  const landing = new Landing({ repo, policy, github, remote: remotes.trunk, number, options, steps });
+  const pull = await landing.pull();
+  const stop = await steps.untilStopped(async () => (options.dryRun ? rehearse(landing, pull) : perform(landing, pull)));
+
+  const { merged, commit, deployed, failure } = landing.progress;
+  const rollback = stop && failure && { ran: await rollBack(landing), command: rollbackCommand(landing, pull) };
+  return {
+    landed: !stop && !options.dryRun,
+    pullRequest: { number, url: pull.html_url },
+    ...{ steps: steps.list, stop, merged, rollback },
+    deployed: deployed && !rollback?.ran ? commit : undefined,
+  };
+}
+
+async function findPull(repo: Repo, policy: Policy, github: GitHub, remotes: Remotes): Promise<number> {
+  const head = readHead(repo);
+  const resumed = !head.branch || isTrunk(policy, head.branch) ? latestLanding(repo) : undefined;
+  if (resumed) return resumed;
+  const branch = requireBranch(policy, head.branch, 'land');
+  const pulls = await pullsOf(repo, github, remotes, branch, 'all');
+  const pull = pulls.find(({ state }) => state === 'open') ?? pulls.find((each) => each.head.sha === head.commit);
+  if (pull) return pull.number;
+  throw new GstackError('state', `${branch} has no open pull request.`, { fix: repo.command('ship') });
+}
+
+async function perform(landing: Landing, pull: PullRequest): Promise<void> {
+  const { options, steps, progress } = landing;
+  if (options.redeploy && hasStarted(landing, 'deploy')) await allowAnotherDeploy(landing);
+  else if (progress.done) return steps.add('land', 'skipped', `#${pull.number} has landed already`);
+  const merged = await mergeOnce(landing, pull);
+  if (!landing.release.deploy) steps.add('deploy', 'skipped', 'the policy has no release.deploy');
+  else await deployAndVerify(landing, pull, merged);
+  landing.remember({ done: true });
+}
+
+async function allowAnotherDeploy(landing: Landing): Promise<void> {
+  for (const name of ['deploy', 'rollback']) if (hasStarted(landing, name)) await endOf(landing, name);
+  const attempt = landing.progress.attempt + 1;
+  landing.remember({ attempt, deployed: false, failure: undefined, done: false });
+}
+
+/** Gives the commit that the merge made. */
+async function mergeOnce(landing: Landing, start: PullRequest): Promise<string> {
+  const { repo, remote, steps, progress } = landing;
+  if (!start.merged) {
+    const head = readHead(repo).commit ?? '';
+    if (progress.queued && progress.head && (await isQueued(landing, start))) await waitForQueue(landing, start, progress.head);
+    else {
+      await waitUntilReady(landing, head, fetchBranch(repo, remote, start.base.ref));
+      await prepareDeploy(landing);
+      await noteBaseline(landing);
+      landing.remember({ head, before: fetchBranch(repo, remote, start.base.ref) });
+      await merge(landing, start, head);
+    }
+  } else if (!progress.merged && !progress.head && typeof landing.release.deploy === 'string') await noteBaseline(landing);
+
+  const pull = start.merged ? start : await landing.pull();
+  const { head } = landing.progress;
+  // Whoever has checked that other head out has taken it on.
+  if (head && pull.head.sha !== head && !progress.merged && readHead(repo).commit !== pull.head.sha) throw headMoved(pull, head);
+  const merged = pull.merge_commit_sha ?? '';
+  if (!holds(repo, fetchBranch(repo, remote, pull.base.ref), merged))
+    throw new Stopped({ step: 'merge', reason: `${remote}/${pull.base.ref} does not hold the merge, ${shortId(merged)}` });
+  landing.remember({ merged });
+  steps.add('merge', start.merged ? 'skipped' : 'done', `#${pull.number} is ${shortId(merged)} on ${pull.base.ref}`);
+  return merged;
+}
+
+async function deployAndVerify(landing: Landing, pull: PullRequest, merged: string): Promise<void> {
+  const { failure } = landing.progress;
+  // After a rollback production is healthy again, which says nothing of this change.
+  if (failure && landing.release.autoRollback) throw new Stopped(failure);
+  landing.remember({ failure: undefined });
+  try {
+    await deploy(landing, pull, merged);
+    await smokeTest(landing);
+    await watchProduction(landing);
+  } catch (error) {
+    if (error instanceof Broken) landing.remember({ failure: error.stop });
+    throw error;
+  }
+}
+
+function rehearse(landing: Landing, pull: PullRequest): void {
+  const { repo, steps, release, progress } = landing;
+  const plan = (name: string, isDone: unknown, detail: string) => steps.add(name, isDone ? 'skipped' : 'planned', detail);
+  if (!pull.merged) requireMergeable(landing, pull, readHead(repo).commit ?? '');
+  plan('checks', pull.merged, `wait for the checks and approvals of ${shortId(pull.head.sha)}`);
+  plan('merge', pull.merged, `#${pull.number} into ${pull.base.ref}`);
+  if (!release.deploy) {
+    steps.add('deploy', 'skipped', 'the policy has no release.deploy');
+    return;
+  }
+  const how = typeof release.deploy === 'string' ? `run ${release.deploy}` : `wait for ${Object.entries(release.deploy).flat().join(' ')}`;
+  plan('deploy', progress.deployed, `pass the deploy gate, and ${how}`);
+  if (release.url || release.smoke) plan('smoke test', progress.done, [release.url, release.smoke].filter(Boolean).join('; '));
+  if (canaryMs(landing)) plan('canary', progress.done, `for ${formatDuration(canaryMs(landing))}`);
+  plan('rollback', progress.done, `after a failure, ${release.autoRollback ? 'run' : 'print'} it`);
+}

@@ -1,0 +1,68 @@
+import { isatty } from 'node:tty';
+import {
+  GstackError,
+  type GitResult,
+  isTrunk,
+  type Policy,
+  type Repo,
+  resolveCommit,
+  shellQuote,
+  trunkRefs,
+} from '@gstack/core';
+
+/** In a fork, work is pushed to one remote and merged on another. */
+export interface Remotes {
+  push: string;
+  trunk: string;
+}
+
+export function remotesOf(repo: Repo, branch: string | undefined): Remotes {
+  const names = repo.git.lines(['remote']);
+  const configured = [`branch.${branch}.pushremote`, 'remote.pushdefault'].map((key) => repo.config(key));
+  const tracked = repo.config(`branch.${branch}.remote`);
+  const choices = [...configured, tracked === 'upstream' ? undefined : tracked, 'origin', names[0]];
+  const push = choices.find((name) => name && names.includes(name));
+  if (!push) throw new GstackError('state', 'This repository has no remote.', { fix: 'git remote add origin <url>' });
+  return { push, trunk: names.includes('upstream') ? 'upstream' : names.includes('origin') ? 'origin' : push };
+}
+
+/** git may ask a person at a terminal for a password. */
+export function talkToRemote(repo: Repo, args: string[]): GitResult {
+  return repo.git.attempt(args, { env: { GIT_TERMINAL_PROMPT: isatty(0) && isatty(2) ? '1' : '0' } });
+}
+
+/** Brings the copy of a remote branch up to date, and gives its commit. */
+export function fetchBranch(repo: Repo, remote: string, branch: string): string {
+  const copy = `refs/remotes/${remote}/${branch}`;
+  const { status, stderr } = talkToRemote(repo, ['fetch', '--quiet', remote, `+refs/heads/${branch}:${copy}`]);
+  if (status === 0) return resolveCommit(repo, copy);
+  throw new GstackError('git', `${branch} could not be fetched from ${remote}: ${stderr}`, {
+    fix: `git ls-remote --heads ${shellQuote(remote)}`,
+  });
+}
+
+/** The branch that this one is stacked on; else the trunk that it has the fewest commits over. */
+export function targetOf(repo: Repo, policy: Policy, branch: string, remote: string, named?: string): string {
+  const bare = (name: string) => (name.startsWith(`${remote}/`) ? name.slice(remote.length + 1) : name);
+  const chosen = named ?? repo.config(`branch.${branch}.gstackbase`);
+  if (chosen) return bare(chosen);
+  const trunks = trunkRefs(repo, policy);
+  const shared = trunks.filter((trunk) => trunk.remote === remote);
+  const ahead = (commit: string) => Number(repo.git.text(['rev-list', '--count', 'HEAD', `^${commit}`, '--']));
+  const [nearest] = (shared.length > 0 ? shared : trunks)
+    .map((trunk) => ({ ...trunk, ahead: ahead(trunk.commit) }))
+    .sort((a, b) => a.ahead - b.ahead);
+  return nearest?.branch ?? policy.trunks[0] ?? 'main';
+}
+
+export function holds(repo: Repo, tip: string, commit: string): boolean {
+  return repo.git.attempt(['merge-base', '--is-ancestor', commit, tip]).status === 0;
+}
+
+export function requireBranch(policy: Policy, branch: string | undefined, command: string): string {
+  if (branch && !isTrunk(policy, branch)) return branch;
+  const where = branch ? `${branch} is a trunk` : 'HEAD is detached';
+  throw new GstackError('usage', `${command} works on a branch, and ${where}.`, {
+    fix: command === 'ship' ? 'git switch -c my-change' : 'Switch to the branch of the pull request.',
+  });
+}
