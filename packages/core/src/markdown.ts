@@ -6,6 +6,9 @@ const BREAK = '&#8203;';
 export function escapeMarkdown(text: string): string {
   return printable(text.replace(/\s+/g, ' ').trim())
     .replace(/[\\`*_[\]|~$]|^[-+=]|(?<=^\d+)[.)](?= |$)/g, '\\$&')
-    .replace(/[&<>#@]/g, (sign) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;', '#': `\\#${BREAK}` })[sign] ?? `@${BREAK}`)
-    .replace(/:(?=\/\/)|\bwww(?=\.)|\bGH-(?=\d)/gi, `$&${BREAK}`);
+    .replace(
+      /[&<>#@]/g,
+      (sign) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;', '#': `\\#${BREAK}` })[sign] ?? `@${BREAK}`,
+    )
+    .replace(/:(?=\/\/)|www(?=\.)|\bGH-(?=\d)/gi, `$&${BREAK}`);
 }

@@ -1,7 +1,7 @@
 import { isatty } from 'node:tty';
 import {
-  GstackError,
   type GitResult,
+  GstackError,
   isTrunk,
   type Policy,
   type Repo,
@@ -22,8 +22,12 @@ export function remotesOf(repo: Repo, branch: string | undefined): Remotes {
   const tracked = repo.config(`branch.${branch}.remote`);
   const choices = [...configured, tracked === 'upstream' ? undefined : tracked, 'origin', names[0]];
   const push = choices.find((name) => name && names.includes(name));
-  if (!push) throw new GstackError('state', 'This repository has no remote.', { fix: 'git remote add origin <url>' });
-  return { push, trunk: names.includes('upstream') ? 'upstream' : names.includes('origin') ? 'origin' : push };
+  if (!push)
+    throw new GstackError('state', 'This repository has no remote.', { fix: 'git remote add origin <url>' });
+  return {
+    push,
+    trunk: names.includes('upstream') ? 'upstream' : names.includes('origin') ? 'origin' : push,
+  };
 }
 
 /** git may ask a person at a terminal for a password. */
@@ -34,7 +38,12 @@ export function talkToRemote(repo: Repo, args: string[]): GitResult {
 /** Brings the copy of a remote branch up to date, and gives its commit. */
 export function fetchBranch(repo: Repo, remote: string, branch: string): string {
   const copy = `refs/remotes/${remote}/${branch}`;
-  const { status, stderr } = talkToRemote(repo, ['fetch', '--quiet', remote, `+refs/heads/${branch}:${copy}`]);
+  const { status, stderr } = talkToRemote(repo, [
+    'fetch',
+    '--quiet',
+    remote,
+    `+refs/heads/${branch}:${copy}`,
+  ]);
   if (status === 0) return resolveCommit(repo, copy);
   throw new GstackError('git', `${branch} could not be fetched from ${remote}: ${stderr}`, {
     fix: `git ls-remote --heads ${shellQuote(remote)}`,
@@ -48,7 +57,8 @@ export function targetOf(repo: Repo, policy: Policy, branch: string, remote: str
   if (chosen) return bare(chosen);
   const trunks = trunkRefs(repo, policy);
   const shared = trunks.filter((trunk) => trunk.remote === remote);
-  const ahead = (commit: string) => Number(repo.git.text(['rev-list', '--count', 'HEAD', `^${commit}`, '--']));
+  const ahead = (commit: string) =>
+    Number(repo.git.text(['rev-list', '--count', 'HEAD', `^${commit}`, '--']));
   const [nearest] = (shared.length > 0 ? shared : trunks)
     .map((trunk) => ({ ...trunk, ahead: ahead(trunk.commit) }))
     .sort((a, b) => a.ahead - b.ahead);

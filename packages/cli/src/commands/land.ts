@@ -20,17 +20,32 @@ export function define(command: Command): void {
     'gstack land',
     'gstack land --timeout 1h',
   )
-    .option('--pr <number>', "the pull request. Default: this branch's, or the one that was being landed", numberOf)
-    .addOption(new Option('--timeout <time>', 'how long each wait may last').argParser(timeOf).default(1_800_000, '30m'))
+    .option(
+      '--pr <number>',
+      "the pull request. Default: this branch's, or the one that was being landed",
+      numberOf,
+    )
+    .addOption(
+      new Option('--timeout <time>', 'how long each wait may last')
+        .argParser(timeOf)
+        .default(1_800_000, '30m'),
+    )
     .addOption(new Option('--interval <time>', 'how often to ask').argParser(timeOf).default(10_000, '10s'))
     .option('--ignore-check <names...>', 'checks on GitHub that need not pass; never gstack')
     .option('--redeploy', 'run the deploy command again')
-    .addOption(new Option('--assume-deployed', 'go on to verify a deploy whose end is not known').conflicts('redeploy'))
+    .addOption(
+      new Option('--assume-deployed', 'take the change as deployed, and verify it').conflicts('redeploy'),
+    )
     .option('--dry-run', 'show each step, and change nothing')
     .option(...JSON_OPTION)
     .action(async ({ timeout, interval, ...options }: Options) => {
       const { repo, policy } = await openProject();
-      const result = await land(repo, policy, { ...options, timeoutMs: timeout, intervalMs: interval }, showSteps(options));
+      const result = await land(
+        repo,
+        policy,
+        { ...options, timeoutMs: timeout, intervalMs: interval },
+        showSteps(options),
+      );
       report(options, result, () => endingOf(result));
       if (result.stop) process.exitCode = result.stop.verdict ? exitCodeOf(result.stop.verdict) : 1;
     });
@@ -49,7 +64,11 @@ function timeOf(text: string): number {
 
 function endingOf({ landed, stop, rollback, merged, pullRequest }: LandResult): string {
   if (!stop) return landed ? `Landed: ${printable(pullRequest.url)}` : 'Nothing was changed.';
-  const state = rollback?.ran ? 'Merged, and rolled back.' : merged ? 'Merged, but not verified in production.' : 'Not merged.';
+  const state = rollback?.ran
+    ? 'Merged, and rolled back.'
+    : merged
+      ? 'Merged, but not verified in production.'
+      : 'Not merged.';
   const wayBack = rollback && !rollback.ran ? [`To roll back: ${cyan(rollback.command)}`] : [];
   return [state, ...stopLines(stop), ...wayBack].join('\n');
 }

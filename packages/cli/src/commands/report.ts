@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { readSavedRuns } from '@gstack/browser';
 import { GSTACK_FOLDER, ignoredFolder, printable, writeAtomic } from '@gstack/core';
 import { reportOn, wholeTrunk } from '@gstack/sprint';
 import type { Command } from 'commander';
@@ -17,15 +18,17 @@ export function define(command: Command): void {
     'gstack report v1.2.0..main --out audit.html',
   )
     .argument('[range]', 'the commits to report on. Default: the trunk, since it has had a policy')
-    .option('--out <path>', 'an .html file, or a folder. Default: .gstack/report/')
+    .option('--out <path>', 'an .html file, or a folder. Default: .gstack/reports/audit/')
     .option(...JSON_OPTION)
     .action(async (range: string | undefined, options: { out?: string; json?: boolean }) => {
       const { repo, policy } = await openAnyProject();
       const data = await reportOn(repo, policy, range ?? wholeTrunk(repo, policy), showCount('commits read'));
-      const out = options.out ? resolve(options.out) : ignoredFolder(repo.path(GSTACK_FOLDER, 'report'));
+      const out = options.out
+        ? resolve(options.out)
+        : ignoredFolder(repo.path(GSTACK_FOLDER, 'reports', 'audit'));
       const html = /\.html?$/i.test(out) ? out : join(out, 'report.html');
       const files = { html, json: html.replace(/\.html?$/i, '.json') };
-      writeAtomic(files.html, auditPage(data, []));
+      writeAtomic(files.html, auditPage(data, readSavedRuns(repo.root)));
       writeAtomic(files.json, `${JSON.stringify(data, null, 2)}\n`);
       report(options, { ...data, files }, () =>
         [auditSummary(data), `Report: ${printable(files.html)}`, `JSON: ${printable(files.json)}`].join('\n'),

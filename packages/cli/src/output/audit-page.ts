@@ -1,3 +1,4 @@
+import { type SavedRun, trendPlots } from '@gstack/browser';
 import {
   badge,
   facts,
@@ -21,13 +22,16 @@ had just before it, from signed records in git's history, pruned ones included. 
 listed key signed it. CI reruns commands and keeps no record of them, and an approval given on the forge leaves none
 either: look for those on the forge.`;
 
-/** `benchmarkPlots` are those of the saved benchmark runs. */
-export function auditPage(report: AuditReport, benchmarkPlots: Html[]): string {
+export function auditPage(report: AuditReport, benchmarks: SavedRun[]): string {
   const { changes, retro, trends } = report;
   const lacking = changes.filter(({ standing }) => standing === 'no-evidence');
   const faulty = report.problems.filter(({ path }) => path);
   const waivers = waiverRows(changes);
-  const browserPlots = [...trends.map(trendPlot), ...benchmarkPlots];
+  const pages = benchmarks.at(-1)?.pages ?? [];
+  const browserPlots = [
+    ...trends.map(trendPlot),
+    ...pages.flatMap(({ name }) => trendPlots(benchmarks, name)),
+  ];
   const link = (commit: string) => html`<a href="#${commit}"><code>${shortId(commit)}</code></a>`;
   return htmlPage('Audit report', [
     html`<p>${report.valid ? badge('complete', 'good') : badge(plural(report.problems.length, 'problem'), 'bad')}</p>`,

@@ -1,6 +1,6 @@
 import type { ReleaseStep, Stop, Watcher } from '@gstack/action';
 import { explainChecks, printable } from '@gstack/core';
-import { quotedOutput, showProgress } from './progress.ts';
+import { quoteOutput, showProgress } from './progress.ts';
 import { cyan, dim, green, red } from './style.ts';
 import { note, print } from './terminal.ts';
 import { paint } from './verdict.ts';
@@ -16,16 +16,17 @@ const MARKS: Record<ReleaseStep['state'], () => string> = {
 export function showSteps({ json }: { json?: boolean }): Watcher {
   return {
     ...showProgress(),
-    onStep: ({ name, state, detail }) => (json ? note : print)(`${MARKS[state]()} ${name.padEnd(12)}  ${printable(detail)}`),
+    onStep: ({ name, state, detail }) =>
+      (json ? note : print)(`${MARKS[state]()} ${name.padEnd(12)}  ${printable(detail)}`),
     onNote: (line) => note(dim(`gstack: ${printable(line)}`)),
-    onOutput: (line) => note(quotedOutput(line).join('\n')),
+    onOutput: (line) => quoteOutput(line).map(note),
   };
 }
 
 export function stopLines({ verdict, output, fix, undo }: Stop): string[] {
   return [
     ...explainChecks(verdict?.checks ?? [], paint),
-    ...(output?.trim() ? quotedOutput(output.trim()) : []),
+    ...quoteOutput(output?.trim() ?? ''),
     ...(undo ? [`To go back: ${cyan(undo)}`] : []),
     ...(fix ? [`Fix: ${cyan(printable(fix))}`] : []),
   ];

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { duration, text } from './fields.ts';
 
-const address = (description: string) => z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).describe(description);
+const address = (description: string) =>
+  z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).describe(description);
 
 const deploy = z.union([
   text('A command that deploys the checked-out commit.'),
@@ -13,12 +14,20 @@ const deploy = z.union([
 export const releaseSchema = z
   .strictObject({
     version: z.boolean().optional().describe('false: ship leaves the version and the changelog alone.'),
-    coverageDrop: z.number().min(0).optional().describe('The points of coverage that a change may lose. Default: 0.5.'),
+    coverageDrop: z
+      .number()
+      .min(0)
+      .optional()
+      .describe('The points of coverage that a change may lose. Default: 0.5.'),
     merge: z
       .enum(['squash', 'merge', 'rebase'])
       .optional()
       .describe('How land merges. Default: the first of these that the repository allows.'),
-    approvals: z.int().min(0).optional().describe("Approvals that land waits for, besides GitHub's own rules."),
+    approvals: z
+      .int()
+      .min(0)
+      .optional()
+      .describe("Approvals that land waits for, besides GitHub's own rules."),
     deploy: deploy.optional().describe('How a merge reaches production. Without it, land ends at the merge.'),
     url: address('Production, which land smoke-tests and watches.').optional(),
     smoke: text('A command that tests production, at $GSTACK_URL.').optional(),
@@ -27,9 +36,15 @@ export const releaseSchema = z
       .optional()
       .describe('How long land watches the URL in a browser, or false. Default: 5m.'),
     rollback: text('A command that puts $GSTACK_PREVIOUS back.').optional(),
-    autoRollback: z.boolean().optional().describe('true: land runs the rollback after a failure, and does not only print it.'),
+    autoRollback: z
+      .boolean()
+      .optional()
+      .describe('true: land runs the rollback after a failure, and does not only print it.'),
   })
-  .refine(({ autoRollback, rollback }) => !autoRollback || rollback, { path: ['autoRollback'], error: 'needs a rollback command' })
+  .refine(({ autoRollback, rollback }) => !autoRollback || rollback, {
+    path: ['autoRollback'],
+    error: 'needs a rollback command',
+  })
   .refine(({ deploy, url, smoke }) => deploy || !(url || smoke), {
     error: 'needs deploy: without it, land cannot tell when the new version is the one that it tests',
   })

@@ -3,8 +3,8 @@ import { DEFAULT_THRESHOLD, SEVERITIES } from '../finding.ts';
 import { REVIEW_KINDS } from '../ledger/record.ts';
 import { reviewersSchema } from '../settings/reviewer-schema.ts';
 import { duration, list, text } from './fields.ts';
-import { appSchema, benchmarkKeys, qaKeys } from './web.ts';
 import { releaseSchema } from './release.ts';
+import { appSchema, benchmarkKeys, qaKeys } from './web.ts';
 
 const common = {
   paths: list('The files that the check depends on. Default: all.').optional(),

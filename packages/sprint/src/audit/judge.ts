@@ -68,7 +68,7 @@ export function judgeArrival(repo: Repo, own: Repo, policy: Policy, hearing: Hea
   const context = contextOf(repo, own, policy, hearing);
   const known = new Map<string, Evidence>();
   const evidence = (id: string) =>
-    remembered(known, id, () => pastEvidence(context, own, findCheck(policy, id), hearing));
+    remembered(known, id, () => pastEvidence(context, findCheck(policy, id), hearing));
   const asked = requirementsOf(policy, 'merge').filter((entry) => 'check' in entry);
   const isRerun = ({ check, when }: Extract<Requirement, { check: string }>) =>
     [check, ...(when?.reads ?? [])].some((id) => isMechanical(findCheck(policy, id)));
@@ -85,7 +85,7 @@ export function judgeArrival(repo: Repo, own: Repo, policy: Policy, hearing: Hea
   });
 }
 
-function pastEvidence(context: Context, own: Repo, check: Check, hearing: Hearing): Evidence {
+function pastEvidence(context: Context, check: Check, hearing: Hearing): Evidence {
   const found = isMechanical(check)
     ? { state: 'missing' as const }
     : pastReview(context, check as ReviewCheck, hearing);
@@ -93,13 +93,7 @@ function pastEvidence(context: Context, own: Repo, check: Check, hearing: Hearin
     ({ envelope }) => envelope?.record.type === 'waiver' && envelope.record.check === check.id,
   );
   if (isSatisfied(found) || !hasWaiver) return found;
-  // A waiver is bound to the branch's content, which a merge commit keeps as its second parent.
-  const { id, parents } = hearing.arrival.commit;
-  const outcomes = new Map([[check.id, found]]);
-  const waived = [id, ...parents.slice(1)]
-    .map((tree) => evidenceFor({ ...context, outcomes, content: new Content(own, tree) }, check, 'merge'))
-    .find(isSatisfied);
-  return waived ?? found;
+  return evidenceFor({ ...context, outcomes: new Map([[check.id, found]]) }, check, 'merge');
 }
 
 function pastReview(context: Context, check: ReviewCheck, { trail, arrival, records }: Hearing): Evidence {
@@ -117,7 +111,7 @@ function contextOf(repo: Repo, own: Repo, policy: Policy, { arrival, trust, reco
     subject: subjectAt(commit.id, branch),
     base: baseAt(parent, 'the trunk before it'),
     content: new Content(own, commit.id),
-    ...{ actor: 'person', author: undefined, approvers: [], flags: '' },
+    ...{ actor: 'person', author: undefined, approvers: [], mergedHeads: commit.parents.slice(1), flags: '' },
     local: new LocalLedger(repo, trust),
     shared: { committed: records, withWaiting: records },
     outcomes: new Map(),

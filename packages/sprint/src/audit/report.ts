@@ -1,4 +1,5 @@
 import {
+  type CheckKind,
   commitSubject,
   contentIdFor,
   decode,
@@ -40,6 +41,11 @@ export interface AuditReport extends Omit<Audit, 'changes'> {
 
 // Each costs several calls to git, and this machine keeps only its latest runs.
 const CHANGES_WITH_RUNS = 25;
+
+const PLOTTED: Partial<Record<CheckKind, string[]>> = {
+  qa: ['findings', 'pages'],
+  benchmark: ['bytes', 'lcp', 'tbt', 'inp'],
+};
 
 /** The trunk, from the commit that added the policy. */
 export function wholeTrunk(repo: Repo, policy: Policy | undefined): string {
@@ -97,11 +103,10 @@ async function runsOn(repo: Repo, policy: Policy, commit: string): Promise<Repor
 }
 
 function browserTrends(runs: RunRecord[], policy: Policy | undefined): Trend[] {
-  return (policy?.checks ?? []).flatMap(({ id, kind }) => {
-    if (!['qa', 'benchmark'].includes(kind)) return [];
-    const own = runs
-      .filter(({ check }) => check === id)
-      .map((run) => ({ ...run, metrics: { findings: run.findings?.length ?? 0, ...run.metrics } }));
-    return trendsOf(own, Object.keys(own.at(-1)?.metrics ?? {}));
-  });
+  return (policy?.checks ?? []).flatMap(({ id, kind }) =>
+    trendsOf(
+      runs.filter(({ check }) => check === id),
+      PLOTTED[kind] ?? [],
+    ),
+  );
 }

@@ -15,7 +15,7 @@ export interface Commit {
   byAgent: boolean;
 }
 
-const AGENT_TRAILERS = ['Assisted-by', 'Agent', 'Gstack-Agent'];
+const AGENT_TRAILERS = ['Assisted-by', 'Agent'];
 const TRAILERS = [...AGENT_TRAILERS, 'Co-authored-by'].map((key) => `key=${key}`).join(',');
 const FIELDS = ['%H %P', '%aN', '%aE', '%aI', '%ct', '%s', `%(trailers:${TRAILERS},unfold)`];
 const NAMES_AGENT = new RegExp(`^(${AGENT_TRAILERS.join('|')}):`, 'im');

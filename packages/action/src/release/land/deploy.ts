@@ -22,7 +22,10 @@ export async function prepareDeploy(landing: Landing): Promise<void> {
   const { repo, policy, release } = landing;
   if (typeof release.deploy === 'string') {
     const verdict = assess(await gateContext(repo, policy, 'deploy'), 'deploy');
-    requireOpen('deploy gate', { ...verdict, checks: verdict.checks.filter(({ id }) => id === 'clean-tree') });
+    requireOpen('deploy gate', {
+      ...verdict,
+      checks: verdict.checks.filter(({ id }) => id === 'clean-tree'),
+    });
   } else if (release.deploy) {
     // Here the merge is the deploy.
     await passDeployGate(landing);
@@ -34,10 +37,15 @@ export async function deploy(landing: Landing, pull: PullRequest, merged: string
   const live = lastDeployed(repo);
   const isLive = !landing.progress.commit && live && holds(repo, live, merged);
   if (landing.progress.deployed || isLive) {
-    steps.add('deploy', 'skipped', `${shortId(landing.progress.commit ?? live ?? merged)} is deployed already`);
+    steps.add(
+      'deploy',
+      'skipped',
+      `${shortId(landing.progress.commit ?? live ?? merged)} is deployed already`,
+    );
     return;
   }
-  const previous = landing.progress.previous ?? live ?? landing.progress.before ?? findCommit(repo, `${merged}^`);
+  const previous =
+    landing.progress.previous ?? live ?? landing.progress.before ?? findCommit(repo, `${merged}^`);
   if (options.assumeDeployed) landing.remember({ commit: landing.progress.commit ?? merged, previous });
   else if (typeof release.deploy === 'string') await runDeploy(landing, pull, previous);
   else if (release.deploy) {
@@ -61,14 +69,22 @@ async function runDeploy(landing: Landing, pull: PullRequest, previous: string |
     landing.remember({ commit: tip, previous });
   }
   const command = landing.release.deploy;
-  if (typeof command !== 'string') throw new GstackError('policy', "The trunk's policy no longer has a deploy command.", { fix: repo.command('land') });
+  if (typeof command !== 'string')
+    throw new GstackError('policy', "The trunk's policy no longer has a deploy command.", {
+      fix: repo.command('land'),
+    });
   const { exitCode, log } = await runOnce(landing, 'deploy', command, releaseEnvironment(landing));
   if (exitCode === undefined) {
-    throw new GstackError('state', `The deploy was cut off, and it is not known how far it came. Its output is in ${log}.`, {
-      fix: `Look at production. Then run ${repo.command('land --redeploy')}, or ${repo.command('land --assume-deployed')}`,
-    });
+    throw new GstackError(
+      'state',
+      `The deploy was cut off, and it is not known how far it came. Its output is in ${log}.`,
+      {
+        fix: `Look at production. Then run ${repo.command('land --redeploy')}, or ${repo.command('land --assume-deployed')}`,
+      },
+    );
   }
-  if (exitCode !== 0) throw new Broken('deploy', `the command exited with ${exitCode}; its output is in ${log}`);
+  if (exitCode !== 0)
+    throw new Broken('deploy', `the command exited with ${exitCode}; its output is in ${log}`);
 }
 
 async function passDeployGate({ repo, policy, steps }: Landing): Promise<void> {
@@ -81,8 +97,14 @@ async function passDeployGate({ repo, policy, steps }: Landing): Promise<void> {
 function checkOut({ repo }: Landing, trunk: string, commit: string): void {
   if (readHead(repo).commit === commit) return;
   const local = findCommit(repo, `refs/heads/${trunk}`);
-  const elsewhere = readHead(repo).branch !== trunk && repo.git.fields(['worktree', 'list', '--porcelain', '-z']).includes(`branch refs/heads/${trunk}`);
+  const elsewhere =
+    readHead(repo).branch !== trunk &&
+    repo.git.fields(['worktree', 'list', '--porcelain', '-z']).includes(`branch refs/heads/${trunk}`);
   const target = local && !elsewhere && holds(repo, commit, local) ? ['--force-create', trunk] : ['--detach'];
-  const { status, stderr } = repo.git.attempt(['switch', '--quiet', '--no-overwrite-ignore', ...target, commit], { finish: true });
-  if (status !== 0) throw new Stopped({ step: 'deploy', reason: `git could not check out ${trunk}`, output: stderr });
+  const { status, stderr } = repo.git.attempt(
+    ['switch', '--quiet', '--no-overwrite-ignore', ...target, commit],
+    { finish: true },
+  );
+  if (status !== 0)
+    throw new Stopped({ step: 'deploy', reason: `git could not check out ${trunk}`, output: stderr });
 }

@@ -1,4 +1,12 @@
-import { formatDuration, GstackError, isTrunk, type Policy, type Repo, readHead, shortId } from '@gstack/core';
+import {
+  formatDuration,
+  GstackError,
+  isTrunk,
+  type Policy,
+  type Repo,
+  readHead,
+  shortId,
+} from '@gstack/core';
 import { findGitHub } from '../../github/access.ts';
 import { connect, type GitHub } from '../../github/client.ts';
 import { type PullLink, pullsOf } from '../pulls.ts';
@@ -27,7 +35,12 @@ export interface LandResult {
 }
 
 /** GitHub knows whether the merge has happened, and this machine whether the deploy has. Neither is done twice. */
-export async function land(repo: Repo, policy: Policy, options: LandOptions, watcher: Watcher): Promise<LandResult> {
+export async function land(
+  repo: Repo,
+  policy: Policy,
+  options: LandOptions,
+  watcher: Watcher,
+): Promise<LandResult> {
   const remotes = remotesOf(repo, readHead(repo).branch);
   const access = findGitHub(repo, remotes.trunk);
   if (!access) {
@@ -40,10 +53,15 @@ export async function land(repo: Repo, policy: Policy, options: LandOptions, wat
   const steps = new Steps(watcher);
   const landing = new Landing({ repo, policy, github, remote: remotes.trunk, number, options, steps });
   const pull = await landing.pull();
-  const stop = await steps.untilStopped(async () => (options.dryRun ? rehearse(landing, pull) : perform(landing, pull)));
+  const stop = await steps.untilStopped(async () =>
+    options.dryRun ? rehearse(landing, pull) : perform(landing, pull),
+  );
 
   const { merged, commit, deployed, failure } = landing.progress;
-  const rollback = stop && failure && { ran: await rollBack(landing), command: rollbackCommand(landing, pull) };
+  const rollback =
+    stop && failure && !options.dryRun
+      ? { ran: await rollBack(landing), command: rollbackCommand(landing, pull) }
+      : undefined;
   return {
     landed: !stop && !options.dryRun,
     pullRequest: { number, url: pull.html_url },
@@ -58,14 +76,15 @@ async function findPull(repo: Repo, policy: Policy, github: GitHub, remotes: Rem
   if (resumed) return resumed;
   const branch = requireBranch(policy, head.branch, 'land');
   const pulls = await pullsOf(repo, github, remotes, branch, 'all');
-  const pull = pulls.find(({ state }) => state === 'open') ?? pulls.find((each) => each.head.sha === head.commit);
+  const pull =
+    pulls.find(({ state }) => state === 'open') ?? pulls.find((each) => each.head.sha === head.commit);
   if (pull) return pull.number;
   throw new GstackError('state', `${branch} has no open pull request.`, { fix: repo.command('ship') });
 }
 
 async function perform(landing: Landing, pull: PullRequest): Promise<void> {
   const { options, steps, progress } = landing;
-  if (options.redeploy && hasStarted(landing, 'deploy')) await allowAnotherDeploy(landing);
+  if (progress.merged && (options.redeploy || options.assumeDeployed)) await startOver(landing);
   else if (progress.done) return steps.add('land', 'skipped', `#${pull.number} has landed already`);
   const merged = await mergeOnce(landing, pull);
   if (!landing.release.deploy) steps.add('deploy', 'skipped', 'the policy has no release.deploy');
@@ -73,10 +92,13 @@ async function perform(landing: Landing, pull: PullRequest): Promise<void> {
   landing.remember({ done: true });
 }
 
-async function allowAnotherDeploy(landing: Landing): Promise<void> {
-  for (const name of ['deploy', 'rollback']) if (hasStarted(landing, name)) await endOf(landing, name);
-  const attempt = landing.progress.attempt + 1;
-  landing.remember({ attempt, deployed: false, failure: undefined, done: false });
+/** A failure stands until a person asks for another deploy, or says that the change is in production. */
+async function startOver(landing: Landing): Promise<void> {
+  for (const name of ['deploy', 'rollback'] as const)
+    if (hasStarted(landing, name)) await endOf(landing, name);
+  const { deploy, rollback } = landing.progress.attempts;
+  const attempts = { deploy: deploy + Number(Boolean(landing.options.redeploy)), rollback: rollback + 1 };
+  landing.remember({ attempts, deployed: false, failure: undefined, done: false });
 }
 
 /** Gives the commit that the merge made. */
@@ -84,7 +106,8 @@ async function mergeOnce(landing: Landing, start: PullRequest): Promise<string> 
   const { repo, remote, steps, progress } = landing;
   if (!start.merged) {
     const head = readHead(repo).commit ?? '';
-    if (progress.queued && progress.head && (await isQueued(landing, start))) await waitForQueue(landing, start, progress.head);
+    if (progress.queued && progress.head && (await isQueued(landing, start)))
+      await waitForQueue(landing, start, progress.head);
     else {
       await waitUntilReady(landing, head, fetchBranch(repo, remote, start.base.ref));
       await prepareDeploy(landing);
@@ -92,38 +115,55 @@ async function mergeOnce(landing: Landing, start: PullRequest): Promise<string> 
       landing.remember({ head, before: fetchBranch(repo, remote, start.base.ref) });
       await merge(landing, start, head);
     }
-  } else if (!progress.merged && !progress.head && typeof landing.release.deploy === 'string') await noteBaseline(landing);
+  } else if (!progress.merged && !progress.head && typeof landing.release.deploy === 'string')
+    await noteBaseline(landing);
 
   const pull = start.merged ? start : await landing.pull();
   const { head } = landing.progress;
   // Whoever has checked that other head out has taken it on.
-  if (head && pull.head.sha !== head && !progress.merged && readHead(repo).commit !== pull.head.sha) throw headMoved(pull, head);
+  if (head && pull.head.sha !== head && !progress.merged && readHead(repo).commit !== pull.head.sha)
+    throw headMoved(pull, head);
   const merged = pull.merge_commit_sha ?? '';
   if (!holds(repo, fetchBranch(repo, remote, pull.base.ref), merged))
-    throw new Stopped({ step: 'merge', reason: `${remote}/${pull.base.ref} does not hold the merge, ${shortId(merged)}` });
+    throw new Stopped({
+      step: 'merge',
+      reason: `${remote}/${pull.base.ref} does not hold the merge, ${shortId(merged)}`,
+    });
   landing.remember({ merged });
-  steps.add('merge', start.merged ? 'skipped' : 'done', `#${pull.number} is ${shortId(merged)} on ${pull.base.ref}`);
+  steps.add(
+    'merge',
+    start.merged ? 'skipped' : 'done',
+    `#${pull.number} is ${shortId(merged)} on ${pull.base.ref}`,
+  );
   return merged;
 }
 
 async function deployAndVerify(landing: Landing, pull: PullRequest, merged: string): Promise<void> {
   const { failure } = landing.progress;
   // After a rollback production is healthy again, which says nothing of this change.
-  if (failure && landing.release.autoRollback) throw new Stopped(failure);
-  landing.remember({ failure: undefined });
+  if (failure) throw new Stopped(failure);
   try {
     await deploy(landing, pull, merged);
     await smokeTest(landing);
     await watchProduction(landing);
   } catch (error) {
-    if (error instanceof Broken) landing.remember({ failure: error.stop });
-    throw error;
+    if (!(error instanceof Broken)) throw error;
+    const [again, verify] = ['land --redeploy', 'land --assume-deployed'].map((each) =>
+      landing.repo.command(each),
+    );
+    const stop = {
+      ...error.stop,
+      fix: `If the change is not at fault, deploy again with ${again}, or only verify again with ${verify}`,
+    };
+    landing.remember({ failure: stop });
+    throw new Stopped(stop);
   }
 }
 
 function rehearse(landing: Landing, pull: PullRequest): void {
   const { repo, steps, release, progress } = landing;
-  const plan = (name: string, isDone: unknown, detail: string) => steps.add(name, isDone ? 'skipped' : 'planned', detail);
+  const plan = (name: string, isDone: unknown, detail: string) =>
+    steps.add(name, isDone ? 'skipped' : 'planned', detail);
   if (!pull.merged) requireMergeable(landing, pull, readHead(repo).commit ?? '');
   plan('checks', pull.merged, `wait for the checks and approvals of ${shortId(pull.head.sha)}`);
   plan('merge', pull.merged, `#${pull.number} into ${pull.base.ref}`);
@@ -131,9 +171,13 @@ function rehearse(landing: Landing, pull: PullRequest): void {
     steps.add('deploy', 'skipped', 'the policy has no release.deploy');
     return;
   }
-  const how = typeof release.deploy === 'string' ? `run ${release.deploy}` : `wait for ${Object.entries(release.deploy).flat().join(' ')}`;
+  const how =
+    typeof release.deploy === 'string'
+      ? `run ${release.deploy}`
+      : `wait for ${Object.entries(release.deploy).flat().join(' ')}`;
   plan('deploy', progress.deployed, `pass the deploy gate, and ${how}`);
-  if (release.url || release.smoke) plan('smoke test', progress.done, [release.url, release.smoke].filter(Boolean).join('; '));
+  if (release.url || release.smoke)
+    plan('smoke test', progress.done, [release.url, release.smoke].filter(Boolean).join('; '));
   if (canaryMs(landing)) plan('canary', progress.done, `for ${formatDuration(canaryMs(landing))}`);
   plan('rollback', progress.done, `after a failure, ${release.autoRollback ? 'run' : 'print'} it`);
 }

@@ -30,7 +30,9 @@ export class Landing {
   policy: Policy;
   progress: Progress;
 
-  constructor(parts: Pick<Landing, 'repo' | 'policy' | 'github' | 'remote' | 'number' | 'options' | 'steps'>) {
+  constructor(
+    parts: Pick<Landing, 'repo' | 'policy' | 'github' | 'remote' | 'number' | 'options' | 'steps'>,
+  ) {
     this.repo = parts.repo;
     this.policy = parts.policy;
     this.github = parts.github;
@@ -56,7 +58,10 @@ export class Landing {
   }
 
   /** Asks until nothing is left to wait for. `pending` names what is. */
-  async waitFor(pending: () => Promise<string | undefined>, intervalMs = this.options.intervalMs): Promise<void> {
+  async waitFor(
+    pending: () => Promise<string | undefined>,
+    intervalMs = this.options.intervalMs,
+  ): Promise<void> {
     const { timeoutMs } = this.options;
     const deadline = Date.now() + timeoutMs;
     for (let told = '', what = await pending(); what !== undefined; what = await pending()) {

@@ -11,7 +11,10 @@ const IN_QUEUE = 'query ($id: ID!) { node(id: $id) { ... on PullRequest { isInMe
 /** Merges `head` and nothing else: GitHub is told the commit, and refuses if the branch has moved. */
 export async function merge(landing: Landing, pull: PullRequest, head: string): Promise<void> {
   const { api, where } = landing.github;
-  const rules = await unlessRefused([403, 404], api.paginate(api.rest.repos.getBranchRules, { ...where, branch: pull.base.ref }));
+  const rules = await unlessRefused(
+    [403, 404],
+    api.paginate(api.rest.repos.getBranchRules, { ...where, branch: pull.base.ref }),
+  );
   if (rules?.some(({ type }) => type === 'merge_queue')) return mergeByQueue(landing, pull, head);
   const merge_method = landing.release.merge ?? allowedMethod((await api.rest.repos.get(where)).data);
   try {
@@ -23,7 +26,9 @@ export async function merge(landing: Landing, pull: PullRequest, head: string): 
     // A request that was sent again finds its own first try done.
     const now = await landing.pull();
     if (now.merged) return;
-    throw now.head.sha === head ? new Stopped({ step: 'merge', reason: error.message, fix: `See ${pull.html_url}` }) : headMoved(now, head);
+    throw now.head.sha === head
+      ? new Stopped({ step: 'merge', reason: error.message, fix: `See ${pull.html_url}` })
+      : headMoved(now, head);
   }
   await landing.waitFor(async () => ((await landing.pull()).merged ? undefined : 'GitHub to show the merge'));
 }
@@ -59,7 +64,11 @@ export async function waitForQueue(landing: Landing, pull: PullRequest, head: st
     if (now.merged) return undefined;
     if (now.head.sha !== head) throw headMoved(now, head);
     if (queued) return 'the merge queue';
-    throw new Stopped({ step: 'merge', reason: 'the merge queue dropped it', fix: `See why: ${pull.html_url}` });
+    throw new Stopped({
+      step: 'merge',
+      reason: 'the merge queue dropped it',
+      fix: `See why: ${pull.html_url}`,
+    });
   });
 }
 

@@ -3,11 +3,13 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { childEnvironment, isAlive, readText } from '@gstack/core';
 import type { Landing } from './landing.ts';
-import { folderOf } from './progress.ts';
+import { folderOf, type Progress } from './progress.ts';
 
 // `set -C` lets only one shell create the pid file, so the command starts once however many are started.
 const CLAIM_AND_RUN = `set -C; echo $$ > "$1.pid" || exit; sh -ec "$2" > "$1.log" 2>&1; echo $? > "$1.exit"`;
 const POLL_MS = 100;
+
+type Name = keyof Progress['attempts'];
 
 export interface Ending {
   /** Undefined when it was cut off, as by a restart of the machine. */
@@ -19,20 +21,26 @@ export interface Ending {
  * Runs a command at most once under this name, and waits for its end. It runs apart from gstack, because
  * half a deploy is worse than a whole one; a later run picks up the same command and its result.
  */
-export function runOnce(landing: Landing, name: string, command: string, env: NodeJS.ProcessEnv): Promise<Ending> {
+export function runOnce(
+  landing: Landing,
+  name: Name,
+  command: string,
+  env: NodeJS.ProcessEnv,
+): Promise<Ending> {
   const { repo, number } = landing;
   mkdirSync(folderOf(repo, number), { recursive: true });
   const options = { cwd: repo.root, env: childEnvironment(env), detached: true, stdio: 'ignore' } as const;
-  if (!hasStarted(landing, name)) spawn('sh', ['-c', CLAIM_AND_RUN, 'gstack', stemOf(landing, name), command], options).unref();
+  if (!hasStarted(landing, name))
+    spawn('sh', ['-c', CLAIM_AND_RUN, 'gstack', stemOf(landing, name), command], options).unref();
   return endOf(landing, name);
 }
 
-export function hasStarted(landing: Landing, name: string): boolean {
+export function hasStarted(landing: Landing, name: Name): boolean {
   return readText(`${stemOf(landing, name)}.pid`) !== undefined;
 }
 
 /** Passes the command's output on while it waits. */
-export async function endOf(landing: Landing, name: string): Promise<Ending> {
+export async function endOf(landing: Landing, name: Name): Promise<Ending> {
   const stem = stemOf(landing, name);
   let exitCode: number | undefined;
   let shown = 0;
@@ -51,6 +59,6 @@ export async function endOf(landing: Landing, name: string): Promise<Ending> {
   return { exitCode, log: `${stem}.log` };
 }
 
-function stemOf({ repo, number, progress }: Landing, name: string): string {
-  return join(folderOf(repo, number), `${name}-${progress.attempt}`);
+function stemOf({ repo, number, progress }: Landing, name: Name): string {
+  return join(folderOf(repo, number), `${name}-${progress.attempts[name]}`);
 }

@@ -12,29 +12,45 @@ export function waitForPlatform(landing: Landing, platform: Platform, commit: st
     if ('environment' in platform) return pendingDeployment(landing, platform.environment, commit);
     if ('workflow' in platform) return pendingWorkflow(landing, platform.workflow, commit);
     const { text } = await visit(platform.versionUrl);
-    return text?.includes(commit.slice(0, 7)) ? undefined : `${platform.versionUrl} to name ${commit.slice(0, 7)}`;
+    return text?.includes(commit.slice(0, 7))
+      ? undefined
+      : `${platform.versionUrl} to name ${commit.slice(0, 7)}`;
   });
 }
 
-async function pendingDeployment({ github }: Landing, environment: string, sha: string): Promise<string | undefined> {
+async function pendingDeployment(
+  { github }: Landing,
+  environment: string,
+  sha: string,
+): Promise<string | undefined> {
   const { api, where } = github;
   const [deployment] = (await api.rest.repos.listDeployments({ ...where, sha, environment })).data;
   if (!deployment) return `a deployment to ${environment}`;
-  const statuses = (await api.rest.repos.listDeploymentStatuses({ ...where, deployment_id: deployment.id })).data;
+  const statuses = (await api.rest.repos.listDeploymentStatuses({ ...where, deployment_id: deployment.id }))
+    .data;
   // A deployment turns inactive when a later one takes its place.
   const status = statuses.find(({ state }) => state !== 'inactive');
   if (status?.state === 'failure' || status?.state === 'error')
-    throw new Broken('deploy', `the deployment to ${environment} failed: ${status.log_url || status.description}`);
+    throw new Broken(
+      'deploy',
+      `the deployment to ${environment} failed: ${status.log_url || status.description}`,
+    );
   return status?.state === 'success' ? undefined : `the deployment to ${environment}`;
 }
 
-async function pendingWorkflow({ github }: Landing, workflow_id: string, head_sha: string): Promise<string | undefined> {
+async function pendingWorkflow(
+  { github }: Landing,
+  workflow_id: string,
+  head_sha: string,
+): Promise<string | undefined> {
   const { api, where } = github;
-  const [run] = (await api.rest.actions.listWorkflowRuns({ ...where, workflow_id, head_sha })).data.workflow_runs;
+  const [run] = (await api.rest.actions.listWorkflowRuns({ ...where, workflow_id, head_sha })).data
+    .workflow_runs;
   if (run?.status !== 'completed') return `the workflow ${workflow_id}`;
   if (run.conclusion === 'success') return undefined;
   const reason = `the workflow ${workflow_id} ended as ${run.conclusion}: ${run.html_url}`;
   // A run that gave way to a later one has broken nothing, and a rollback would undo that later deploy.
-  if (run.conclusion === 'cancelled' || run.conclusion === 'skipped') throw new Stopped({ step: 'deploy', reason });
+  if (run.conclusion === 'cancelled' || run.conclusion === 'skipped')
+    throw new Stopped({ step: 'deploy', reason });
   throw new Broken('deploy', reason);
 }

@@ -35,11 +35,19 @@ export async function smokeTest(landing: Landing): Promise<void> {
   }
   if (smoke) {
     const env = childEnvironment(releaseEnvironment(landing));
-    const { exitCode, output } = await runProcess(shellLine(`set -e\n${smoke}`), { cwd: repo.root, env, timeoutMs: options.timeoutMs });
+    const { exitCode, output } = await runProcess(shellLine(`set -e\n${smoke}`), {
+      cwd: repo.root,
+      env,
+      timeoutMs: options.timeoutMs,
+    });
     if (exitCode !== 0) throw new Broken('smoke test', `the command exited with ${exitCode}`, output);
   }
   const passed = [url && `${url} answers`, smoke && 'the command passed'].filter(Boolean).join('; ');
-  steps.add('smoke test', passed ? 'done' : 'skipped', passed || 'the policy has no release.url or release.smoke');
+  steps.add(
+    'smoke test',
+    passed ? 'done' : 'skipped',
+    passed || 'the policy has no release.url or release.smoke',
+  );
 }
 
 export async function watchProduction(landing: Landing): Promise<void> {
@@ -48,10 +56,17 @@ export async function watchProduction(landing: Landing): Promise<void> {
   if (!release.url || !durationMs) return;
   steps.watcher.onNote(`watching ${release.url} for ${formatDuration(durationMs)}`);
   const { healthy, alerts, rounds } = await watchCanary({
-    ...{ url: release.url, pages: policy.app?.pages, baseline: progress.baseline, durationMs, stopOnAlert: true },
+    ...{
+      url: release.url,
+      pages: policy.app?.pages,
+      baseline: progress.baseline,
+      durationMs,
+      stopOnAlert: true,
+    },
     intervalMs: Math.min(LONGEST_ROUND_MS, durationMs / 2),
     progress: steps.watcher.onNote,
   });
-  if (!healthy) throw new Broken('canary', listSome(alerts.map(({ page, message }) => `${page}: ${message}`)));
+  if (!healthy)
+    throw new Broken('canary', listSome(alerts.map(({ page, message }) => `${page}: ${message}`)));
   steps.add('canary', 'done', `nothing new in ${plural(rounds, 'round')}`);
 }

@@ -15,14 +15,16 @@ export interface Progress {
   /** What goes to production, and what was there. */
   commit?: string;
   previous?: string;
-  /** Counts the deploys that a person has asked for again. */
-  attempt: number;
+  /** Each runs at most once under one number. Only a person's word raises it. */
+  attempts: { deploy: number; rollback: number };
   deployed?: boolean;
   /** Production before the deploy. */
   baseline?: CanaryBaseline;
   failure?: Stop;
   done?: boolean;
 }
+
+const START: Progress = { version: 1, attempts: { deploy: 1, rollback: 1 } };
 
 export function folderOf(repo: Repo, number: number): string {
   return join(repo.commonDir, 'gstack', 'land', String(number));
@@ -31,7 +33,7 @@ export function folderOf(repo: Repo, number: number): string {
 export function readProgress(repo: Repo, number: number): Progress {
   const file = join(folderOf(repo, number), 'progress.json');
   try {
-    const progress: Progress = JSON.parse(readText(file) ?? '{"version":1,"attempt":1}');
+    const progress: Progress = JSON.parse(readText(file) ?? JSON.stringify(START));
     if (progress.version === 1) return progress;
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;

@@ -13,14 +13,20 @@ export class Broken extends Stopped {
 /** What the deploy, smoke and rollback commands are told. */
 export function releaseEnvironment({ progress, release }: Landing): Record<string, string> {
   const { commit = progress.merged ?? '', previous = progress.before ?? '' } = progress;
-  return { GSTACK_COMMIT: commit, GSTACK_PREVIOUS: previous, ...(release.url && { GSTACK_URL: release.url }) };
+  return {
+    GSTACK_COMMIT: commit,
+    GSTACK_PREVIOUS: previous,
+    ...(release.url && { GSTACK_URL: release.url }),
+  };
 }
 
 /** The policy's rollback; without one, a revert to ship. */
 export function rollbackCommand(landing: Landing, pull: PullRequest): string {
   const { repo, release, progress, remote } = landing;
   if (release.rollback) {
-    const variables = Object.entries(releaseEnvironment(landing)).map(([name, value]) => `${name}=${shellQuote(value)}`);
+    const variables = Object.entries(releaseEnvironment(landing)).map(
+      ([name, value]) => `${name}=${shellQuote(value)}`,
+    );
     const root = repo.shellPath('.');
     return `${root === '.' ? '' : `cd ${root} && `}${variables.join(' ')} sh -ec ${shellQuote(release.rollback)}`;
   }
@@ -43,10 +49,18 @@ export async function rollBack(landing: Landing): Promise<boolean> {
   }
   const { exitCode, log } = await runOnce(landing, 'rollback', release.rollback, releaseEnvironment(landing));
   if (exitCode !== 0) {
-    steps.add('rollback', 'failed', `it ${exitCode === undefined ? 'was cut off' : `exited with ${exitCode}`}; its output is in ${log}`);
+    steps.add(
+      'rollback',
+      'failed',
+      `it ${exitCode === undefined ? 'was cut off' : `exited with ${exitCode}`}; its output is in ${log}`,
+    );
     return false;
   }
   if (progress.previous) markDeployed(repo, progress.previous);
-  steps.add('rollback', 'done', `back to ${shortId(progress.previous ?? '')}; the change is still on the trunk`);
+  steps.add(
+    'rollback',
+    'done',
+    `back to ${shortId(progress.previous ?? '')}; the change is still on the trunk`,
+  );
   return true;
 }

@@ -20,9 +20,19 @@ const PART_LIMIT = 8000;
 
 /** For each part, the documents and headings that can supply it, best first. */
 const SOURCES = {
-  what: [['design', /recommend/i], ['scope', /decision|scope/i]],
-  why: [['design', /problem/i], ['investigation', /cause/i]],
-  how: [['architecture', /architecture/i], ['design', /approach/i], ['investigation', /fix/i]],
+  what: [
+    ['design', /recommend/i],
+    ['scope', /decision|scope/i],
+  ],
+  why: [
+    ['design', /problem/i],
+    ['investigation', /cause/i],
+  ],
+  how: [
+    ['architecture', /architecture/i],
+    ['design', /approach/i],
+    ['investigation', /fix/i],
+  ],
 } as const;
 
 export interface Findings {
@@ -31,7 +41,11 @@ export interface Findings {
   coverage?: string;
 }
 
-export function bodyOf(shipment: Shipment, context: Context, { verdict, version, coverage }: Findings): string {
+export function bodyOf(
+  shipment: Shipment,
+  context: Context,
+  { verdict, version, coverage }: Findings,
+): string {
   const { repo, subject, base } = context;
   const documents = diffTrees(repo, base.tree, subject.tree, [`${SPRINTS_FOLDER}/`]).filter(
     ({ path, to }) => to && isSprintDocument(path, to),
@@ -45,18 +59,26 @@ export function bodyOf(shipment: Shipment, context: Context, { verdict, version,
   };
   const changes = entriesOf(shipment.messages(context)).map((entry) => `- ${entry}`);
   const remarks = verdict.checks.flatMap(({ id, findings = [], dismissed = [] }) => [
-    ...dismissed.map(({ finding, reason }) => `${id}, dismissed: ${placeOf(finding)} ${finding.message} (${reason})`),
+    ...dismissed.map(
+      ({ finding, reason }) => `${id}, dismissed: ${placeOf(finding)} ${finding.message} (${reason})`,
+    ),
     ...findings.map((finding) => `${id}, ${finding.severity}: ${placeOf(finding)} ${finding.message}`),
   ]);
   const sections = {
-    What: prose([part('what'), changes.join('\n'), version ? `Version ${version}.` : ''].filter(Boolean).join('\n\n')),
+    What: prose(
+      [part('what'), changes.join('\n'), version ? `Version ${version}.` : ''].filter(Boolean).join('\n\n'),
+    ),
     Why: prose(part('why')),
     How: prose(part('how')),
-    Evidence: [evidenceTable(verdict), coverage && prose(`Coverage: ${coverage}`)].filter(Boolean).join('\n\n'),
+    Evidence: [evidenceTable(verdict), coverage && prose(`Coverage: ${coverage}`)]
+      .filter(Boolean)
+      .join('\n\n'),
     Findings: cut(remarks.map((remark) => `- ${escapeMarkdown(remark)}`)),
     Decisions: cut(documents.map(({ path }) => `- ${escapeMarkdown(path)}`)),
   };
-  const written = Object.entries(sections).flatMap(([title, text]) => (text ? [`## ${title}\n\n${text}`] : []));
+  const written = Object.entries(sections).flatMap(([title, text]) =>
+    text ? [`## ${title}\n\n${text}`] : [],
+  );
   return [START, ...written, END].join('\n\n');
 }
 
@@ -103,7 +125,14 @@ function cut(lines: string[]): string {
 
 /** The text under a heading, without code blocks, which cannot be shown as prose. */
 function sectionOf(markdown: string, heading: RegExp): string | undefined {
-  const sections = markdown.replace(/^(```|~~~)[\s\S]*?^\1.*$/gm, '').split(/^## /m).slice(1);
+  const sections = markdown
+    .replace(/^(```|~~~)[\s\S]*?^\1.*$/gm, '')
+    .split(/^## /m)
+    .slice(1);
   const section = sections.find((each) => heading.test(each.split('\n', 1)[0] ?? ''));
-  return section?.replace(/^.*/, '').replace(/^#+ /gm, '').replace(/(\r?\n){3,}/g, '\n\n').trim();
+  return section
+    ?.replace(/^.*/, '')
+    .replace(/^#+ /gm, '')
+    .replace(/(\r?\n){3,}/g, '\n\n')
+    .trim();
 }

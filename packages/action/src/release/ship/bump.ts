@@ -19,11 +19,21 @@ import type { Shipment } from './shipment.ts';
 export function planFor(shipment: Shipment, context: Context): ReleasePlan {
   const { repo, policy, notes } = shipment;
   if (policy.release?.version === false) return { edits: [], note: 'the policy turns it off' };
-  return planRelease({ repo, tree: context.subject.tree, base: shipment.base, messages: shipment.messages(context), notes, given: shipment.options });
+  return planRelease({
+    repo,
+    tree: context.subject.tree,
+    base: shipment.base,
+    messages: shipment.messages(context),
+    notes,
+    given: shipment.options,
+  });
 }
 
 export function describePlan({ version, edits, note }: ReleasePlan): string {
-  const files = listSome(edits.map(({ path }) => path), 5);
+  const files = listSome(
+    edits.map(({ path }) => path),
+    5,
+  );
   if (!version) return files ? `${note}; an entry in ${files}` : (note ?? '');
   return files ? `${version} in ${files}` : `already ${version}`;
 }
@@ -39,16 +49,25 @@ export async function bump(shipment: Shipment): Promise<ReleasePlan> {
   }
 
   // The record comes first: a kill after the edits would otherwise leave them looking like someone else's.
-  const extended = await extendReviews(before, plan.edits.map((edit) => changeOf(repo, before, edit)));
+  const extended = await extendReviews(
+    before,
+    plan.edits.map((edit) => changeOf(repo, before, edit)),
+  );
   for (const { path, text } of plan.edits)
-    writeAtomic(repo.path(path), text, { mode: statSync(repo.path(path)).mode, draftFolder: repo.cacheFolder() });
+    writeAtomic(repo.path(path), text, {
+      mode: statSync(repo.path(path)).mode,
+      draftFolder: repo.cacheFolder(),
+    });
   const paths = plan.edits.map(({ path }) => path);
   repo.git.text(['add', '--update', '--', ...paths], { finish: true });
 
   const edited = await shipment.staged();
   const formatted = await runFixers(edited, steps.watcher);
   const tidied = diffTrees(repo, edited.subject.tree, formatted.subject.tree, paths);
-  await extendReviews(edited, tidied.filter((change) => keepsTheWords(repo, change)));
+  await extendReviews(
+    edited,
+    tidied.filter((change) => keepsTheWords(repo, change)),
+  );
   const covered = extended.length > 0 ? `; extended ${extended.join(', ')} over it` : '';
   steps.add('version', 'done', describePlan(plan) + covered);
   return plan;

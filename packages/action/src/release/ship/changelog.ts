@@ -34,7 +34,13 @@ export class Changelog {
   /** Undefined when there is no such section. */
   bodyOf(name: string): string | undefined {
     const section = this.find(name);
-    return section && this.lines.slice(section.body, section.end).join('\n').replace(/^\s*\n|\s+$/g, '');
+    return (
+      section &&
+      this.lines
+        .slice(section.body, section.end)
+        .join('\n')
+        .replace(/^\s*\n|\s+$/g, '')
+    );
   }
 
   remove(name: string): void {
@@ -85,7 +91,9 @@ export class Changelog {
       if (/^\s*(```|~~~)/.test(line)) fenced = !fenced;
       const underlined = !line.startsWith('#') && UNDERLINE.test(this.lines[start + 1] ?? '');
       const name = !fenced && (underlined || line.startsWith('#')) && NAME.exec(line)?.[1];
-      return name ? [{ name: /^u/i.test(name) ? UNRELEASED : name, start, body: start + (underlined ? 2 : 1) }] : [];
+      return name
+        ? [{ name: /^u/i.test(name) ? UNRELEASED : name, start, body: start + (underlined ? 2 : 1) }]
+        : [];
     });
     const lastText = this.lines.findLastIndex((line) => line.trim() && !LINK_TARGET.test(line));
     const links = this.lines.findIndex((line, at) => at > lastText && LINK_TARGET.test(line));

@@ -1,7 +1,7 @@
 import { runChecks } from '@gstack/checks';
 import { baseAt, type Check, type Context, evidenceFor, openContext, subjectAt } from '@gstack/core';
-import type { Shipment } from './shipment.ts';
 import { Stopped } from '../steps.ts';
+import type { Shipment } from './shipment.ts';
 
 /** In points. Coverage wavers a little from run to run. */
 const DEFAULT_TOLERANCE = 0.5;
@@ -28,16 +28,26 @@ export async function checkCoverage(shipment: Shipment, start: Context): Promise
   const trunk = await openContext({ repo, policy, subject: subjectAt(base), base: baseAt(base, trunkName) });
   const { onStart, onFinish } = steps.watcher;
   const named = (check: Check) => ({ ...check, id: `${check.id} on ${trunkName}` });
-  await runChecks(trunk, measured.map(({ check }) => check), {
-    onStart: (check) => onStart?.(named(check)),
-    onFinish: (check, outcome) => onFinish?.(named(check), { ...outcome, elsewhere: false }),
-  });
+  await runChecks(
+    trunk,
+    measured.map(({ check }) => check),
+    {
+      onStart: (check) => onStart?.(named(check)),
+      onFinish: (check, outcome) => onFinish?.(named(check), { ...outcome, differences: [] }),
+    },
+  );
   const tolerance = policy.release?.coverageDrop ?? DEFAULT_TOLERANCE;
   const results = measured.map(({ check, now }) => {
     const { metrics: before = {}, reason = 'it wrote no report' } = evidenceFor(trunk, check);
     if (before.coverage === undefined)
-      return { dropped: false, text: `${check.id} covers ${now.coverage}%; not compared with ${trunkName}: ${reason}` };
-    return { dropped: isRealDrop(before, now, tolerance), text: `${check.id} goes from ${before.coverage}% to ${now.coverage}%` };
+      return {
+        dropped: false,
+        text: `${check.id} covers ${now.coverage}%; not compared with ${trunkName}: ${reason}`,
+      };
+    return {
+      dropped: isRealDrop(before, now, tolerance),
+      text: `${check.id} goes from ${before.coverage}% to ${now.coverage}%`,
+    };
   });
 
   const summary = results.map(({ text }) => text).join('; ');

@@ -54,12 +54,17 @@ export function planRelease(source: Source): ReleasePlan {
   const bump = given.bump ?? (byHand ? undefined : (notes.bump ?? levelOf(messages, released)));
   const version = bump && bump !== 'none' ? nextVersion(released, bump) : byHand;
   if (!version || version === released) {
-    const note = bump === 'none' || version ? `it stays ${current}` : `name what follows ${released} with --bump`;
+    const note =
+      bump === 'none' || version ? `it stays ${current}` : `name what follows ${released} with --bump`;
     return { edits: changelogEdits(source, files, UNRELEASED), note };
   }
   const edits = [...VERSION_FILES.filter((path) => path !== manifest), manifest].flatMap((path) => {
     const before = files.get(path) ?? '';
-    const text = withVersion(path, before, { name: nameFor(path, files), from: [released, current], to: version });
+    const text = withVersion(path, before, {
+      name: nameFor(path, files),
+      from: [released, current],
+      to: version,
+    });
     return text === before ? [] : [{ path, text }];
   });
   return { version, edits: [...changelogEdits(source, files, version, byHand), ...edits] };
@@ -88,9 +93,22 @@ export function releaseFiles(repo: Repo, tree: string): Map<string, string> {
 }
 
 function releaseTool(repo: Repo, tree: string): string | undefined {
-  const top = listTree(repo, tree, { paths: ['.', '.changeset/', '.github/', '.github/workflows/'], recursive: false });
+  const top = listTree(repo, tree, {
+    paths: ['.', '.changeset/', '.github/', '.github/workflows/'],
+    recursive: false,
+  });
   const byName = RELEASE_TOOLS.find(([, sign]) => top.some(({ path }) => sign.test(path)))?.[0];
-  const search = ['grep', '-h', '-o', '-E', 'release-please|semantic-release', tree, '--', '.github/workflows', 'package.json'];
+  const search = [
+    'grep',
+    '-h',
+    '-o',
+    '-E',
+    'release-please|semantic-release',
+    tree,
+    '--',
+    '.github/workflows',
+    'package.json',
+  ];
   return byName ?? repo.store().maybe(search)?.split('\n')[0];
 }
 
@@ -108,7 +126,8 @@ function changelogEdits(source: Source, files: Map<string, string>, name: string
   const after = (old: string, entry: string) =>
     old.includes(entry) ? old : [old, entry].filter(Boolean).join(old.includes('#') ? '\n\n' : '\n');
 
-  const written = name === UNRELEASED ? (byAuthor ? waiting : undefined) : (log.bodyOf(earlier) ?? log.bodyOf(name));
+  const written =
+    name === UNRELEASED ? (byAuthor ? waiting : undefined) : (log.bodyOf(earlier) ?? log.bodyOf(name));
   if (written === undefined) {
     const generated = entriesOf(messages).map((entry) => log.bullet() + entry.replace(/[<[\\]/g, '\\$&'));
     if (waiting) log.set(UNRELEASED, '', date);

@@ -20,14 +20,21 @@ export async function extendReviews(context: Context, edits: FileChange[]): Prom
   for (const check of context.policy.checks) {
     // Nobody can sign for the other people whom a check asks for.
     if (check.kind !== 'role' && (check.kind !== 'approval' || check.others)) continue;
-    const { steps, records } = stepsOver(context, check, edits.filter(({ path }) => inScope(check)(path)));
+    const { steps, records } = stepsOver(
+      context,
+      check,
+      edits.filter(({ path }) => inScope(check)(path)),
+    );
     if (steps.length === 0) continue;
     await shareRecord(context.repo, {
       ...recordHeader(context, check),
       type: 'review',
       result: 'passed',
       how: steps.map(({ how }) => how).reduce(weakest),
-      summary: `gstack ship extended the review over its own edits to ${listSome(steps.map(({ path }) => path), 10)}.`,
+      summary: `gstack ship extended the review over its own edits to ${listSome(
+        steps.map(({ path }) => path),
+        10,
+      )}.`,
       ...{ steps, findings: [], dismissed: [] },
       details: { extendedBy: 'ship', extends: records },
     });
@@ -37,7 +44,11 @@ export async function extendReviews(context: Context, edits: FileChange[]): Prom
 }
 
 /** A step starts only from a covered state: the base's own, or one that the review leads to. */
-function stepsOver(context: Context, check: ReviewCheck, edits: FileChange[]): { steps: Step[]; records?: string[] } {
+function stepsOver(
+  context: Context,
+  check: ReviewCheck,
+  edits: FileChange[],
+): { steps: Step[]; records?: string[] } {
   const { withWaiting } = context.shared;
   const { state, how, records } = reviewEvidence(context, check, withWaiting);
   if (state !== 'passed' || !how || !records?.length) return { steps: [] };

@@ -1,12 +1,12 @@
 // The push and the pull request.
-import { findCommit, listSome, type Repo, shellQuote, shortId } from '@gstack/core';
+import { findCommit, listSome, shellQuote, shortId } from '@gstack/core';
 import { findGitHub } from '../../github/access.ts';
-import { connect, type GitHub } from '../../github/client.ts';
+import { connect } from '../../github/client.ts';
 import { headName, type PullLink, pullsOf } from '../pulls.ts';
-import { withBody } from './body.ts';
-import { type Remotes, talkToRemote } from '../remotes.ts';
-import type { Shipment } from './shipment.ts';
+import { talkToRemote } from '../remotes.ts';
 import { Stopped } from '../steps.ts';
+import { withBody } from './body.ts';
+import type { Shipment } from './shipment.ts';
 
 export interface Outcome {
   version?: string;
@@ -21,19 +21,38 @@ export function push({ repo, remotes, branch, options, steps }: Shipment): void 
   const ref = `refs/heads/${branch}`;
   // The lease alone would overwrite a teammate's commit that a background fetch has brought.
   const force = options.forceWithLease ? [`--force-with-lease=${ref}`, '--force-if-includes'] : [];
-  const args = ['push', '--porcelain', '--set-upstream', '--no-follow-tags', ...force, remotes.push, `${ref}:${ref}`];
+  const args = [
+    'push',
+    '--porcelain',
+    '--set-upstream',
+    '--no-follow-tags',
+    ...force,
+    remotes.push,
+    `${ref}:${ref}`,
+  ];
   const { status, stdout, stderr } = talkToRemote(repo, args);
   const where = `${remotes.push}/${branch}`;
   if (status === 0) {
     const head = shortId(findCommit(repo, ref) ?? '');
     const known = /^=\t/m.test(stdout.toString());
-    steps.add('push', known ? 'skipped' : 'done', known ? `${where} is at ${head} already` : `${head} to ${where}`);
+    steps.add(
+      'push',
+      known ? 'skipped' : 'done',
+      known ? `${where} is at ${head} already` : `${head} to ${where}`,
+    );
     return;
   }
-  if (!stdout.includes('[rejected]')) throw new Stopped({ step: 'push', reason: 'git could not push', output: `${stderr}\n${stdout}` });
+  if (!stdout.includes('[rejected]'))
+    throw new Stopped({ step: 'push', reason: 'git could not push', output: `${stderr}\n${stdout}` });
   const pull = `git pull --no-rebase ${shellQuote(remotes.push)} ${shellQuote(branch)}`;
-  const orForce = options.forceWithLease ? '' : `. If you rewrote them on purpose: ${repo.command('ship --force-with-lease')}`;
-  throw new Stopped({ step: 'push', reason: `${where} has commits that this branch lacks`, fix: `Take them in with: ${pull}${orForce}` });
+  const orForce = options.forceWithLease
+    ? ''
+    : `. If you rewrote them on purpose: ${repo.command('ship --force-with-lease')}`;
+  throw new Stopped({
+    step: 'push',
+    reason: `${where} has commits that this branch lacks`,
+    fix: `Take them in with: ${pull}${orForce}`,
+  });
 }
 
 /** Why no pull request can be opened from here, if so. */
@@ -43,7 +62,10 @@ export function whyNoPull({ repo, remotes }: Shipment): string | undefined {
   return access.token ? undefined : 'there is no token in GH_TOKEN or GITHUB_TOKEN';
 }
 
-export async function openPull(shipment: Shipment, wording: { title: string; body: string }): Promise<PullLink | undefined> {
+export async function openPull(
+  shipment: Shipment,
+  wording: { title: string; body: string },
+): Promise<PullLink | undefined> {
   const { repo, remotes, branch, target, options, steps } = shipment;
   const access = findGitHub(repo, remotes.trunk);
   if (!access?.token) {
@@ -57,7 +79,14 @@ export async function openPull(shipment: Shipment, wording: { title: string; bod
   const existing = open.find(({ base }) => base.ref === target) ?? open[0];
   if (!existing) {
     const head = headName(repo, remotes, branch);
-    const { data } = await api.rest.pulls.create({ ...where, title, body: wording.body, head, base: target, draft: options.draft });
+    const { data } = await api.rest.pulls.create({
+      ...where,
+      title,
+      body: wording.body,
+      head,
+      base: target,
+      draft: options.draft,
+    });
     steps.add('pull request', 'done', `opened #${data.number}`);
     return { number: data.number, url: data.html_url };
   }
@@ -70,7 +99,9 @@ export async function openPull(shipment: Shipment, wording: { title: string; bod
   };
   const changed = listSome(Object.keys(changes));
   if (changed) await api.rest.pulls.update({ ...where, pull_number: existing.number, ...changes });
-  const detail = changed ? `updated the ${changed} of #${existing.number}` : `#${existing.number} is up to date`;
+  const detail = changed
+    ? `updated the ${changed} of #${existing.number}`
+    : `#${existing.number} is up to date`;
   steps.add('pull request', changed ? 'done' : 'skipped', detail);
   return { number: existing.number, url: existing.html_url };
 }

@@ -1,34 +1,21 @@
-import { commitMessage, hasStaged, requireChange, takeWork } from './work.ts';
-import type { Outcome } from './publish.ts';
-import { runGate } from '@gstack/checks';
 import {
   assess,
   blockers,
-  type Context,
   checksToRun,
-  diffTrees,
   findCheck,
-  GstackError,
   isMechanical,
   listSome,
-  mergeHeads,
-  type Policy,
   PrivateIndex,
   plural,
-  type Repo,
-  type Verdict,
 } from '@gstack/core';
 import { bodyOf } from './body.ts';
-import { bump, describePlan, planFor } from './bump.ts';
-import { commitStaged } from './commit.ts';
-import { checkCoverage, measuresCoverage } from './coverage.ts';
-import { isReleaseFile, type ReleasePlan } from './edits.ts';
-import { openPull, type PullLink, push, whyNoPull } from './publish.ts';
-import { Shipment, type ShipOptions } from './shipment.ts';
-import { type ReleaseStep, requireOpen, Steps, type Stop, type Watcher } from '../steps.ts';
-import { commitsBehind, mergeTrunk, requireResolved } from './trunk.ts';
-import { checkBump } from './versions.ts';
-import { messagesOver } from './wording.ts';
+import { describePlan, planFor } from './bump.ts';
+import { measuresCoverage } from './coverage.ts';
+import type { Outcome } from './publish.ts';
+import { whyNoPull } from './publish.ts';
+import type { Shipment } from './shipment.ts';
+import { commitsBehind } from './trunk.ts';
+import { commitMessage, hasStaged, requireChange, takeWork } from './work.ts';
 
 /** `--dry-run`: says what each step would do. It fetches the trunk, and changes nothing else. */
 export async function rehearse(shipment: Shipment): Promise<Outcome> {
@@ -36,28 +23,59 @@ export async function rehearse(shipment: Shipment): Promise<Outcome> {
   const context = await takeWork(shipment, PrivateIndex.of(repo));
   requireChange(shipment, context);
   const behind = commitsBehind(shipment);
-  const trial = behind > 0 ? repo.store().attempt(['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', 'HEAD', shipment.base]) : undefined;
+  const trial =
+    behind > 0
+      ? repo
+          .store()
+          .attempt([
+            'merge-tree',
+            '--write-tree',
+            '--name-only',
+            '--no-messages',
+            '-z',
+            'HEAD',
+            shipment.base,
+          ])
+      : undefined;
   const conflicts = trial?.stdout.toString().split('\0').slice(1).filter(Boolean) ?? [];
   const clash = conflicts.length > 0 ? `, with conflicts in ${listSome(conflicts, 10)}` : '';
-  if (behind > 0) steps.add('trunk', 'planned', `merge ${plural(behind, 'commit')} from ${trunkName}${clash}`);
+  if (behind > 0)
+    steps.add('trunk', 'planned', `merge ${plural(behind, 'commit')} from ${trunkName}${clash}`);
   else steps.add('trunk', 'skipped', `up to date with ${trunkName}`);
 
   const plan = planFor(shipment, context);
   const edits = plan.edits.length > 0;
   steps.add('version', edits ? 'planned' : 'skipped', describePlan(plan));
   const verdict = assess(context, 'merge');
-  const required = policy.checks.filter(({ id }) => verdict.checks.some((line) => line.id === id && line.state !== 'skipped'));
-  const due = (edits || behind > 0 ? required.filter(isMechanical) : checksToRun(context, verdict)).map(({ id }) => id);
-  const lacking = blockers(assess(context, 'push')).filter(({ id, reads }) => !reads && !isMechanical(findCheck(policy, id)));
+  const required = policy.checks.filter(({ id }) =>
+    verdict.checks.some((line) => line.id === id && line.state !== 'skipped'),
+  );
+  const due = (edits || behind > 0 ? required.filter(isMechanical) : checksToRun(context, verdict)).map(
+    ({ id }) => id,
+  );
+  const lacking = blockers(assess(context, 'push')).filter(
+    ({ id, reads }) => !reads && !isMechanical(findCheck(policy, id)),
+  );
   const stops = lacking.length > 0 ? `; then stop for ${lacking.map(({ id }) => id).join(', ')}` : '';
-  steps.add('checks', due.length > 0 || stops ? 'planned' : 'skipped', `${due.length > 0 ? `run ${due.join(', ')}` : 'nothing to run'}${stops}`);
+  steps.add(
+    'checks',
+    due.length > 0 || stops ? 'planned' : 'skipped',
+    `${due.length > 0 ? `run ${due.join(', ')}` : 'nothing to run'}${stops}`,
+  );
   if (policy.checks.some(measuresCoverage)) steps.add('coverage', 'planned', `compare with ${trunkName}`);
   else steps.add('coverage', 'skipped', 'no check reports it');
   if (edits || hasStaged(context)) steps.add('commit', 'planned', commitMessage(shipment, context, plan));
   else steps.add('commit', 'skipped', 'nothing is waiting');
   steps.add('push', 'planned', `to ${remotes.push}/${branch}`);
   const obstacle = whyNoPull(shipment);
-  steps.add('pull request', obstacle ? 'skipped' : 'planned', obstacle ?? `open or update it, into ${shipment.target}`);
-  return { version: plan.version, title: shipment.title(context), body: bodyOf(shipment, context, { verdict, version: plan.version }) };
+  steps.add(
+    'pull request',
+    obstacle ? 'skipped' : 'planned',
+    obstacle ?? `open or update it, into ${shipment.target}`,
+  );
+  return {
+    version: plan.version,
+    title: shipment.title(context),
+    body: bodyOf(shipment, context, { verdict, version: plan.version }),
+  };
 }
-

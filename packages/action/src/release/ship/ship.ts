@@ -1,35 +1,26 @@
-import { rehearse } from './rehearse.ts';
-import { commitMessage, hasStaged, requireChange, takeWork } from './work.ts';
-import type { Outcome } from './publish.ts';
 import { runGate } from '@gstack/checks';
 import {
   assess,
   blockers,
   type Context,
-  checksToRun,
-  diffTrees,
-  findCheck,
-  GstackError,
-  isMechanical,
   listSome,
   mergeHeads,
   type Policy,
-  PrivateIndex,
-  plural,
   type Repo,
   type Verdict,
 } from '@gstack/core';
-import { bodyOf } from './body.ts';
-import { bump, describePlan, planFor } from './bump.ts';
-import { commitStaged } from './commit.ts';
-import { checkCoverage, measuresCoverage } from './coverage.ts';
-import { isReleaseFile, type ReleasePlan } from './edits.ts';
-import { openPull, type PullLink, push, whyNoPull } from './publish.ts';
-import { Shipment, type ShipOptions } from './shipment.ts';
 import { type ReleaseStep, requireOpen, Steps, type Stop, type Watcher } from '../steps.ts';
+import { bodyOf } from './body.ts';
+import { bump } from './bump.ts';
+import { commitStaged } from './commit.ts';
+import { checkCoverage } from './coverage.ts';
+import type { Outcome } from './publish.ts';
+import { openPull, push } from './publish.ts';
+import { rehearse } from './rehearse.ts';
+import { Shipment, type ShipOptions } from './shipment.ts';
 import { commitsBehind, mergeTrunk, requireResolved } from './trunk.ts';
 import { checkBump } from './versions.ts';
-import { messagesOver } from './wording.ts';
+import { commitMessage, hasStaged, requireChange, takeWork } from './work.ts';
 
 export type { ShipOptions };
 
@@ -41,7 +32,12 @@ export interface ShipResult extends Outcome {
 }
 
 /** Every step looks at how things stand and does only what is missing, so it is safe to run again at any point. */
-export async function ship(repo: Repo, policy: Policy, options: ShipOptions, watcher: Watcher): Promise<ShipResult> {
+export async function ship(
+  repo: Repo,
+  policy: Policy,
+  options: ShipOptions,
+  watcher: Watcher,
+): Promise<ShipResult> {
   checkBump(options.bump);
   const steps = new Steps(watcher);
   const shipment = new Shipment(repo, policy, options, steps);
@@ -57,7 +53,8 @@ async function perform(shipment: Shipment): Promise<Outcome> {
   const { repo, steps } = shipment;
   let context = await takeWork(shipment);
   if (mergeHeads(repo).length > 0) await commitStaged(shipment, 'trunk');
-  else if (commitsBehind(shipment) === 0) steps.add('trunk', 'skipped', `up to date with ${shipment.trunkName}`);
+  else if (commitsBehind(shipment) === 0)
+    steps.add('trunk', 'skipped', `up to date with ${shipment.trunkName}`);
   // git cannot merge under staged work, and gstack never stashes.
   else if (hasStaged(context)) await commitStaged(shipment, 'commit', commitMessage(shipment, context));
   if (commitsBehind(shipment) > 0) await mergeTrunk(shipment);
@@ -75,7 +72,11 @@ async function perform(shipment: Shipment): Promise<Outcome> {
   requireOpen('push', pushed.verdict);
   push(shipment);
   const { version } = plan;
-  const body = bodyOf(shipment, pushed.context, { verdict: assess(pushed.context, 'merge'), version, coverage });
+  const body = bodyOf(shipment, pushed.context, {
+    verdict: assess(pushed.context, 'merge'),
+    version,
+    coverage,
+  });
   const title = shipment.title(pushed.context);
   return { version, title, body, pullRequest: await openPull(shipment, { title, body }) };
 }
@@ -89,7 +90,12 @@ async function runEverything(shipment: Shipment): Promise<Context> {
   const failures: Verdict = { ...verdict, checks: verdict.checks.filter(({ state }) => state === 'failed') };
   requireOpen('checks', failures);
   const waiting = blockers(verdict).map(({ id }) => id);
-  steps.add('checks', 'done', waiting.length > 0 ? `the push gate is open; the merge gate waits for ${listSome(waiting, 10)}` : 'the push and merge gates are open');
+  steps.add(
+    'checks',
+    'done',
+    waiting.length > 0
+      ? `the push gate is open; the merge gate waits for ${listSome(waiting, 10)}`
+      : 'the push and merge gates are open',
+  );
   return context;
 }
-

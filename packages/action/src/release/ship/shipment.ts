@@ -60,7 +60,12 @@ export class Shipment {
     this.target = targetOf(repo, policy, this.branch, this.remotes.trunk, options.base);
     this.base = fetchBranch(repo, this.remotes.trunk, this.target);
     const { title, what, why, how, changelog, bump } = options;
-    this.notes = notesFor(repo, this.branch, { title, what, why, how, changelog, bump }, { keep: !options.dryRun });
+    this.notes = notesFor(
+      repo,
+      this.branch,
+      { title, what, why, how, changelog, bump },
+      { keep: !options.dryRun },
+    );
   }
 
   get trunkName(): string {
@@ -96,7 +101,9 @@ export class Shipment {
   messages(context: Context): string[] {
     const own = messagesOver(this.repo, this.base);
     const isPending = own.length === 0 || (this.options.message && this.uncommitted(context).length > 0);
-    return [...own, ...(isPending ? [this.messageFor([])] : [])].map((each) => conventional(each, this.branch));
+    return [...own, ...(isPending ? [this.messageFor([])] : [])].map((each) =>
+      conventional(each, this.branch),
+    );
   }
 
   title(context: Context): string {
@@ -107,14 +114,21 @@ export class Shipment {
   private open(subject: Subject, flag: string): Promise<Context> {
     const { repo, policy, trunkName } = this;
     // The hooks find a trunk or a stack's parent by themselves.
-    if (!this.options.base || isTrunk(policy, this.target)) return openContext({ repo, policy, subject, flags: flag });
+    if (!this.options.base || isTrunk(policy, this.target))
+      return openContext({ repo, policy, subject, flags: flag });
     const flags = `${flag} --base ${shellQuote(trunkName)}`;
     return openContext({ repo, policy, subject, flags, base: namedBase(repo, subject, trunkName) });
   }
 }
 
 function refuseUnfinished(repo: Repo): void {
-  const signs = { 'rebase-merge': 'rebase', 'rebase-apply': 'rebase', CHERRY_PICK_HEAD: 'cherry-pick', REVERT_HEAD: 'revert' };
+  const signs = {
+    'rebase-merge': 'rebase',
+    'rebase-apply': 'rebase',
+    CHERRY_PICK_HEAD: 'cherry-pick',
+    REVERT_HEAD: 'revert',
+  };
   const [, command] = Object.entries(signs).find(([name]) => existsSync(join(repo.gitDir, name))) ?? [];
-  if (command) throw new GstackError('state', `A ${command} is in progress.`, { fix: `git ${command} --continue` });
+  if (command)
+    throw new GstackError('state', `A ${command} is in progress.`, { fix: `git ${command} --continue` });
 }

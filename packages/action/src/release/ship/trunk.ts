@@ -1,11 +1,11 @@
 // Brings the trunk into the branch, by a merge: it rewrites nothing, so it never needs a forced push.
 import { writeFileSync } from 'node:fs';
 import { decode, listSome, mergeHeads, plural, type Repo, replayBytes } from '@gstack/core';
+import { Stopped } from '../steps.ts';
 import { CHANGELOG_NAME, Changelog } from './changelog.ts';
 import { commitStaged } from './commit.ts';
 import { nameFor, releaseFiles } from './edits.ts';
 import type { Shipment } from './shipment.ts';
-import { Stopped } from '../steps.ts';
 import { MANIFESTS, versionIn, withVersion } from './versions.ts';
 import { notesFor } from './wording.ts';
 
@@ -17,10 +17,24 @@ export async function mergeTrunk(shipment: Shipment): Promise<void> {
   const { repo, trunkName, steps, base, branch } = shipment;
   const behind = commitsBehind(shipment);
   const message = `Merge branch '${shipment.target}' into ${branch}`;
-  const args = ['merge', '--ff', '--commit', '--no-squash', '--no-autostash', '--no-overwrite-ignore', '-m', message, base];
+  const args = [
+    'merge',
+    '--ff',
+    '--commit',
+    '--no-squash',
+    '--no-autostash',
+    '--no-overwrite-ignore',
+    '-m',
+    message,
+    base,
+  ];
   const { status, stdout, stderr } = repo.git.attempt(args);
   if (status !== 0 && mergeHeads(repo).length === 0)
-    throw new Stopped({ step: 'trunk', reason: `git could not merge ${trunkName}`, output: `${stdout}${stderr}` });
+    throw new Stopped({
+      step: 'trunk',
+      reason: `git could not merge ${trunkName}`,
+      output: `${stdout}${stderr}`,
+    });
   if (status !== 0) requireResolved(shipment);
   await shipment.reloadPolicy();
   if (status !== 0) await commitStaged(shipment, 'trunk');
@@ -56,10 +70,13 @@ function takeBackRelease(shipment: Shipment, unmerged: string[]): void {
   const { repo, branch } = shipment;
   const files = releaseFiles(repo, 'HEAD');
   const blob = (name: string) => repo.git.attempt(['cat-file', '--filters', name]).stdout;
-  const start = unmerged.some((path) => files.has(path)) && repo.git.text(['merge-base', 'HEAD', 'MERGE_HEAD']);
+  const start =
+    unmerged.some((path) => files.has(path)) && repo.git.text(['merge-base', 'HEAD', 'MERGE_HEAD']);
   const manifest = start && MANIFESTS.find((path) => versionIn(path, decode(blob(`HEAD:${path}`))));
   if (!manifest) return;
-  const [released, own] = [start, 'HEAD'].map((side) => versionIn(manifest, decode(blob(`${side}:${manifest}`))));
+  const [released, own] = [start, 'HEAD'].map((side) =>
+    versionIn(manifest, decode(blob(`${side}:${manifest}`))),
+  );
   if (!released || !own || released === own) return;
 
   // A file without markers has been resolved by hand.
@@ -68,8 +85,13 @@ function takeBackRelease(shipment: Shipment, unmerged: string[]): void {
     const log = CHANGELOG_NAME.test(path) ? new Changelog(ours) : undefined;
     const changelog = log?.bodyOf(own);
     log?.remove(own);
-    const without = log?.text() ?? withVersion(path, ours, { name: nameFor(path, files), from: [own], to: released });
-    const merged = replayBytes(repo, { from: blob(`:1:${path}`), to: blob(`:3:${path}`) }, Buffer.from(without));
+    const without =
+      log?.text() ?? withVersion(path, ours, { name: nameFor(path, files), from: [own], to: released });
+    const merged = replayBytes(
+      repo,
+      { from: blob(`:1:${path}`), to: blob(`:3:${path}`) },
+      Buffer.from(without),
+    );
     if (!merged) continue;
     if (changelog) shipment.notes = notesFor(repo, branch, { changelog }, { keep: true });
     writeFileSync(repo.path(path), merged);

@@ -10,10 +10,15 @@ interface Place {
 /** Finds the project's own version in a file. `name` is the project's, which a lockfile lists it under. */
 type Finder = (text: string, name: string) => Place[];
 
-const LOCKED_JSON: Finder = (text) => [...inJson(text, ['version']), ...inJson(text, ['packages', '', 'version'])];
+const LOCKED_JSON: Finder = (text) => [
+  ...inJson(text, ['version']),
+  ...inJson(text, ['packages', '', 'version']),
+];
 const LOCKED_TOML: Finder = (text, name) => {
   const tidy = (word: string) => word.toLowerCase().replace(/[-_.]+/g, '-');
-  const entries = [...text.matchAll(/^name = "([^"]+)"\r?\nversion = "([^"]+)"(?!\r?\nsource = "registry)/dgm)];
+  const entries = [
+    ...text.matchAll(/^name = "([^"]+)"\r?\nversion = "([^"]+)"(?!\r?\nsource = "registry)/dgm),
+  ];
   const own = entries.filter((entry) => tidy(entry[1] ?? '') === tidy(name));
   return own.map((entry) => ({ start: entry.indices?.[2]?.[0] ?? 0, value: entry[2] ?? '' }));
 };
@@ -42,11 +47,20 @@ export function projectName(toml: string): string {
 }
 
 /** Replaces the project's version where it is one of `from`. */
-export function withVersion(path: string, text: string, change: { name: string; from: string[]; to: string }): string {
-  const places = (FINDERS[path]?.(text, change.name) ?? []).filter(({ value }) => change.from.includes(value));
+export function withVersion(
+  path: string,
+  text: string,
+  change: { name: string; from: string[]; to: string },
+): string {
+  const places = (FINDERS[path]?.(text, change.name) ?? []).filter(({ value }) =>
+    change.from.includes(value),
+  );
   return places
     .sort((a, b) => b.start - a.start)
-    .reduce((edited, { start, value }) => edited.slice(0, start) + change.to + edited.slice(start + value.length), text);
+    .reduce(
+      (edited, { start, value }) => edited.slice(0, start) + change.to + edited.slice(start + value.length),
+      text,
+    );
 }
 
 function inJson(text: string, path: string[]): Place[] {

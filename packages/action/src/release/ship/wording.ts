@@ -13,7 +13,8 @@ export interface Notes {
   bump?: string;
 }
 
-const CONVENTIONAL = /^(feat|fix|perf|refactor|docs|test|build|ci|style|chore|revert)(\([^()]+\))?(!)?: (\S.*)/;
+const CONVENTIONAL =
+  /^(feat|fix|perf|refactor|docs|test|build|ci|style|chore|revert)(\([^()]+\))?(!)?: (\S.*)/;
 const OWN_COMMIT = /^chore(\(release\))?: (add gstack records|release \S+|update the changelog)$/;
 const WORDS: [RegExp, string][] = [
   [/^(feat|feature|add|adds|added|implement|support)\b/i, 'feat'],
@@ -24,10 +25,14 @@ const WORDS: [RegExp, string][] = [
 /** Adds the given notes to those that are kept, and gives them all. */
 export function notesFor(repo: Repo, branch: string, given: Notes, { keep }: { keep: boolean }): Notes {
   // The reflog starts with the branch, so a later branch of the same name starts with no notes.
-  const born = repo.git.lines(['reflog', 'show', '--date=unix', '--format=%H %gd', `refs/heads/${branch}`, '--']).at(-1);
+  const born = repo.git
+    .lines(['reflog', 'show', '--date=unix', '--format=%H %gd', `refs/heads/${branch}`, '--'])
+    .at(-1);
   const file = join(repo.cacheFolder(), `ship-1-${digestOf([branch, born]).slice(0, 16)}.json`);
   const stated = Object.entries(given).filter(([, text]) => text?.trim());
-  const added = Object.fromEntries(stated.map(([key, text]) => [key, text.replaceAll('\r\n', '\n').trimEnd()]));
+  const added = Object.fromEntries(
+    stated.map(([key, text]) => [key, text.replaceAll('\r\n', '\n').trimEnd()]),
+  );
   const notes = { ...JSON.parse(readText(file) ?? '{}'), ...added };
   if (keep && stated.length > 0) writeAtomic(file, JSON.stringify(notes));
   return notes;
@@ -35,8 +40,20 @@ export function notesFor(repo: Repo, branch: string, given: Notes, { keep }: { k
 
 /** The messages of the branch's own work, oldest first. */
 export function messagesOver(repo: Repo, base: string): string[] {
-  const args = ['log', '-z', '--reverse', '--no-merges', '--no-show-signature', '--format=%B', 'HEAD', `^${base}`, '--'];
-  return repo.git.fields(args).filter((message) => !OWN_COMMIT.test(subjectOf(message)) && !/^(fixup|squash)! /.test(message));
+  const args = [
+    'log',
+    '-z',
+    '--reverse',
+    '--no-merges',
+    '--no-show-signature',
+    '--format=%B',
+    'HEAD',
+    `^${base}`,
+    '--',
+  ];
+  return repo.git
+    .fields(args)
+    .filter((message) => !OWN_COMMIT.test(subjectOf(message)) && !/^(fixup|squash)! /.test(message));
 }
 
 export function subjectOf(message: string): string {
@@ -53,7 +70,8 @@ export function conventional(message: string, branch: string): string {
 
 export function levelOf(messages: string[], version: string): Level {
   const parsed = messages.map((message) => CONVENTIONAL.exec(message));
-  const breaks = parsed.some((match) => match?.[3]) || messages.some((each) => /^BREAKING[ -]CHANGE: /m.test(each));
+  const breaks =
+    parsed.some((match) => match?.[3]) || messages.some((each) => /^BREAKING[ -]CHANGE: /m.test(each));
   // Going to 1.0 is a decision, not a side effect.
   if (breaks) return version.startsWith('0.') ? 'minor' : 'major';
   return parsed.some((match) => match?.[1] === 'feat') ? 'minor' : 'patch';
@@ -62,7 +80,9 @@ export function levelOf(messages: string[], version: string): Level {
 /** The weightiest of the messages, or the branch's name in words. */
 export function titleOf(messages: string[], branch: string): string {
   const subjects = messages.map(subjectOf);
-  const first = [/^\w+(\(.*\))?!:/, /^feat\b/, /^fix\b/, /./].flatMap((kind) => subjects.filter((each) => kind.test(each)))[0];
+  const first = [/^\w+(\(.*\))?!:/, /^feat\b/, /^fix\b/, /./].flatMap((kind) =>
+    subjects.filter((each) => kind.test(each)),
+  )[0];
   return first ?? conventional(branch.replace(/.*\//, '').replace(/[-_]+/g, ' '), branch);
 }
 
@@ -74,8 +94,13 @@ export function describeFiles(paths: string[]): string {
 export function entriesOf(messages: string[]): string[] {
   const parsed = messages.flatMap((message) => {
     const [, type = '', , breaks, text = ''] = CONVENTIONAL.exec(message) ?? [];
-    const sentence = text.replace(/^[a-z](?=[a-z]*\s)/, (first) => first.toUpperCase());
-    return [{ noticed: breaks || /^(feat|fix|perf|revert)$/.test(type), text: `${breaks ? 'Breaking: ' : ''}${sentence}` }];
+    const sentence = text.replace(/^[a-z](?=[a-z]*(\s|$))/, (first) => first.toUpperCase());
+    return [
+      {
+        noticed: breaks || /^(feat|fix|perf|revert)$/.test(type),
+        text: `${breaks ? 'Breaking: ' : ''}${sentence}`,
+      },
+    ];
   });
   const noticed = parsed.filter((each) => each.noticed);
   return [...new Set((noticed.length > 0 ? noticed : parsed).map(({ text }) => text))];

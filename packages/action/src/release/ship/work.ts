@@ -1,5 +1,16 @@
 // What ship takes from the working tree.
-import { type Context, diffTrees, type Git, GstackError, isSprintDocument, listSome, mergeHeads, type PrivateIndex, type Repo, recordPaths } from '@gstack/core';
+import {
+  type Context,
+  diffTrees,
+  type Git,
+  GstackError,
+  isSprintDocument,
+  listSome,
+  mergeHeads,
+  type PrivateIndex,
+  type Repo,
+  recordPaths,
+} from '@gstack/core';
 import { isReleaseFile, type ReleasePlan } from './edits.ts';
 import type { Shipment } from './shipment.ts';
 import { messagesOver } from './wording.ts';
@@ -15,9 +26,13 @@ function stageWork(repo: Repo, git: Git, before: Context, all = false): string[]
     return record?.type === 'review' && !entry.fault() ? record.steps.map(({ path }) => path) : [];
   });
   const wanted = new Set([...reviewed, ...recordPaths(repo)]);
-  const isWanted = (path: string) => !path.endsWith('/') && (all || wanted.has(path) || isSprintDocument(path));
+  const isWanted = (path: string) =>
+    !path.endsWith('/') && (all || wanted.has(path) || isSprintDocument(path));
   git.text(['add', '--update'], { finish: true });
-  const input = fresh.filter(isWanted).map((path) => `${path}\0`).join('');
+  const input = fresh
+    .filter(isWanted)
+    .map((path) => `${path}\0`)
+    .join('');
   git.text(['update-index', '--add', '-z', '--stdin'], { input, finish: true });
   return fresh.filter((path) => !isWanted(path));
 }
@@ -30,16 +45,21 @@ export function hasStaged({ repo, subject }: Context): boolean {
 export async function takeWork(shipment: Shipment, copy?: PrivateIndex): Promise<Context> {
   const { repo, options, steps } = shipment;
   const left = stageWork(repo, copy?.git ?? repo.git, await shipment.staged(), options.all);
-  if (left.length > 0) steps.watcher.onNote(`left out, because git does not track them (--all takes them): ${listSome(left)}`);
+  if (left.length > 0)
+    steps.watcher.onNote(`left out, because git does not track them (--all takes them): ${listSome(left)}`);
   return shipment.staged(copy);
 }
 
 export function requireChange({ repo, branch, trunkName }: Shipment, { base, subject }: Context): void {
   const same = diffTrees(repo, base.tree, subject.tree).length === 0;
   if (!same) return;
-  throw new GstackError('state', `There is nothing to ship: ${branch} has no change that ${trunkName} lacks.`, {
-    fix: 'Make a change. A new file needs `git add` first, or --all.',
-  });
+  throw new GstackError(
+    'state',
+    `There is nothing to ship: ${branch} has no change that ${trunkName} lacks.`,
+    {
+      fix: 'Make a change. A new file needs `git add` first, or --all.',
+    },
+  );
 }
 
 export function commitMessage(shipment: Shipment, context: Context, plan?: ReleasePlan): string {
