@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { play } from '../roles/support.js';
 import { machine } from '../support/machine.js';
 import { LINTED, lines, policyText, project, REVIEWED } from '../support/project.js';
 
@@ -109,6 +110,22 @@ describe('ledger verify <range>', () => {
     repo.commit({ 'a.txt': lines(10) }, 'undone');
     reviewed(publish(repo), { 'a.txt': lines(20) }, 'honest');
     expect(verify(repo).standings).toMatchObject({ sneaked: 'no-evidence', honest: 'verified' });
+  });
+
+  test('counts a plan for the branch that made it, and not for the next change', () => {
+    const repo = project(machine(), {
+      stages: { think: { design: { role: 'office-hours' } } },
+      gates: { merge: { require: ['design'] } },
+    });
+    play(repo, 'office-hours');
+    repo.commit({ 'a.txt': lines(3) }, 'planned');
+    repo.commit({ 'b.txt': lines(3) }, 'unplanned');
+    expect(verify(repo, 'HEAD').standings).toMatchObject({ planned: 'verified', unplanned: 'no-evidence' });
+    const [, { records, documents }] = repo.gstack('report', 'HEAD', '--json').json().changes;
+    expect([records, documents]).toMatchObject([
+      [{ type: 'document', how: 'self' }],
+      [{ text: expect.stringContaining('Problem') }],
+    ]);
   });
 
   test('reports an altered record, a bad range and a shallow clone', () => {

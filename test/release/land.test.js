@@ -175,6 +175,16 @@ describe('the deploy', () => {
     expect(await land(repo.write({ '../runs/closed': null }))).toMatchObject({ code: 0, deployed: later });
   });
 
+  test('does not follow a merge into a branch that is not production', async () => {
+    const { repo, forge } = await shipped();
+    forge.origin.git('branch', 'develop', 'main');
+    forge.pull.base.ref = 'develop';
+    expect([(await land(repo)).states, repo.runsOf('deploy')]).toEqual([
+      { checks: 'done', merge: 'done', deploy: 'skipped' },
+      0,
+    ]);
+  });
+
   test('that breaks production prints a rollback that works, and does not run it', async () => {
     const { repo, production } = await shipped({ app: 'DOWN\n', release: { rollback: ROLLBACK } });
     const { code, stdout } = await repo.gstackAsync('land', ...QUICKLY);

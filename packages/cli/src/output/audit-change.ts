@@ -1,5 +1,6 @@
 // One change in the audit report.
 import {
+  type BadgeTone,
   badge,
   type Finding,
   facts,
@@ -14,8 +15,6 @@ import {
 import type { AuditedCheck, AuditedRecord, ReportedChange, Standing } from '@gstack/sprint';
 import { STANDING_LABELS } from './audit.ts';
 import { minuteOf } from './retro.ts';
-
-type BadgeTone = Parameters<typeof badge>[1];
 
 const STANDING_TONES: Partial<Record<Standing, BadgeTone>> = {
   verified: 'good',
@@ -62,7 +61,7 @@ function recordDetails(record: AuditedRecord): Html {
   const { check, type, time, signer, actor, how, problem, summary, expires, pruned, path } = record;
   const { findings = [], dismissed = [], details = {} } = record;
   const title = time
-    ? `${check}: ${type} signed by ${signer ?? 'a key that does not count'}, ${minuteOf(time)}`
+    ? `${check === type ? type : `${check}: ${type}`}, signed by ${signer ?? 'a key that does not count'}, ${minuteOf(time)}`
     : path;
   const notes = Object.entries(details).map(
     ([key, value]) =>

@@ -34,7 +34,7 @@ export function auditPage(report: AuditReport, benchmarks: SavedRun[]): string {
   ];
   const link = (commit: string) => html`<a href="#${commit}"><code>${shortId(commit)}</code></a>`;
   return htmlPage('Audit report', [
-    html`<p>${report.valid ? badge('complete', 'good') : badge(plural(report.problems.length, 'problem'), 'bad')}</p>`,
+    html`<p>${report.valid ? badge('no problem found', 'good') : badge(plural(report.problems.length, 'problem'), 'bad')}</p>`,
     facts({ Range: html`<code>${report.range}</code>`, Written: minuteOf(report.generatedAt) }),
     tiles({
       changes: changes.length,

@@ -110,7 +110,7 @@ function totalRows(retro: Retro): (string | number)[][] {
     row('Time to merge, 25th percentile', ({ timeToMerge }) => timeToMerge?.p25, span),
     row('Time to merge, 75th percentile', ({ timeToMerge }) => timeToMerge?.p75, span),
     row('Waivers', ({ waivers }) => waivers.length),
-  ];
+  ].filter(([, now, before]) => now !== '-' || before !== '-');
 }
 
 function signed(difference: number, show: (value: number) => string = String): string {

@@ -29,6 +29,9 @@ export const releaseSchema = z
       .optional()
       .describe("Approvals that land waits for, besides GitHub's own rules."),
     deploy: deploy.optional().describe('How a merge reaches production. Without it, land ends at the merge.'),
+    branch: text(
+      'The trunk that goes to production. Default: main or master, else the first trunk.',
+    ).optional(),
     url: address('Production, which land smoke-tests and watches.').optional(),
     smoke: text('A command that tests production, at $GSTACK_URL.').optional(),
     canary: z

@@ -8,7 +8,8 @@ import {
   type Repo,
   shortId,
 } from '@gstack/core';
-import { Hearing, judgeArrival } from './judge.ts';
+import { Hearing } from './hearing.ts';
+import { judgeArrival } from './judge.ts';
 import { type Rules, underTheirRules } from './rules.ts';
 import { readTrail } from './trail.ts';
 import type { Audit, AuditedChange, AuditedCheck, AuditedRecord, Standing } from './types.ts';
@@ -96,7 +97,7 @@ function recordOf(entry: Entry, pruned: boolean): AuditedRecord {
     ...standing,
   };
   if (record.type === 'waiver') return { ...common, summary: record.reason, expires: record.expires };
-  if (record.type !== 'review') return { ...common, summary: record.summary };
+  if (record.type !== 'review' && record.type !== 'document') return { ...common, summary: record.summary };
   const { how, summary, findings, dismissed, details } = record;
   return { ...common, how, summary, findings, dismissed, details };
 }

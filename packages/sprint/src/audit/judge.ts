@@ -6,18 +6,17 @@ import {
   type Context,
   coverageFor,
   decide,
-  Entry,
+  documentRoleOf,
+  type Entry,
   type Evidence,
   evidenceFor,
   factsOf,
   findCheck,
-  idOf,
   isMechanical,
   isSatisfied,
+  isTrunk,
   LocalLedger,
-  once,
   type Policy,
-  type Records,
   type Repo,
   type Requirement,
   type ReviewCheck,
@@ -25,43 +24,10 @@ import {
   requirementsOf,
   reviewEvidence,
   subjectAt,
-  type Trust,
 } from '@gstack/core';
+import type { Hearing } from './hearing.ts';
 import { reviewedSpan } from './spans.ts';
-import type { Arrival, Stored, Trail } from './trail.ts';
 import type { AuditedCheck } from './types.ts';
-
-const NEIGHBOURS = 30;
-
-/** One commit, and the records as its own signers judge them. */
-export class Hearing {
-  readonly trail: Trail;
-  readonly arrival: Arrival;
-  readonly trust: Trust;
-  readonly entries = new Map<Stored, Entry>();
-
-  constructor(trail: Trail, arrival: Arrival, trust: Trust) {
-    this.trail = trail;
-    this.arrival = arrival;
-    this.trust = trust;
-  }
-
-  entry(stored: Stored): Entry {
-    return remembered(this.entries, stored, () => new Entry(stored.path, stored.envelope, this.trust));
-  }
-
-  readonly records: Records = {
-    about: (digests) => this.trail.about(digests).map((stored) => this.entry(stored)),
-    recent: once(() => {
-      const { at, files } = this.arrival;
-      const near = this.trail.arrivals.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1);
-      const exact = this.trail.about(files.map(({ from, to }) => idOf(to || from)));
-      return [...new Set([...near.flatMap(({ records }) => records), ...exact])].map((each) =>
-        this.entry(each),
-      );
-    }),
-  };
-}
 
 /** `repo` is opened as in CI, so that nothing on this machine counts. `own` only keeps the list of records. */
 export function judgeArrival(repo: Repo, own: Repo, policy: Policy, hearing: Hearing): AuditedCheck[] {
@@ -86,8 +52,9 @@ export function judgeArrival(repo: Repo, own: Repo, policy: Policy, hearing: Hea
 }
 
 function pastEvidence(context: Context, check: Check, hearing: Hearing): Evidence {
-  const found = isMechanical(check)
-    ? { state: 'missing' as const }
+  if (documentRoleOf(context.policy, check)) return pastDocument(context, check, hearing);
+  const found: Evidence = isMechanical(check)
+    ? { state: 'missing' }
     : pastReview(context, check as ReviewCheck, hearing);
   const hasWaiver = hearing.arrival.records.some(
     ({ envelope }) => envelope?.record.type === 'waiver' && envelope.record.check === check.id,
@@ -96,19 +63,36 @@ function pastEvidence(context: Context, check: Check, hearing: Hearing): Evidenc
   return evidenceFor({ ...context, outcomes: new Map([[check.id, found]]) }, check, 'merge');
 }
 
+/** Only its own branch's records tell which sprint a commit is part of. A neighbour's would stand in for a plan. */
+function pastDocument(context: Context, check: Check, hearing: Hearing): Evidence {
+  const { branch } = context.subject;
+  const own = hearing.arrival.records.map((stored) => hearing.entry(stored));
+  const isRelated = ({ record }: Entry) =>
+    branch && record?.branch === branch && !isTrunk(context.policy, branch);
+  const committed = {
+    ...hearing.records,
+    recent: () => [...own, ...hearing.records.recent().filter(isRelated)],
+  };
+  return evidenceFor({ ...context, shared: { committed, withWaiting: committed } }, check, 'merge');
+}
+
 function pastReview(context: Context, check: ReviewCheck, { trail, arrival, records }: Hearing): Evidence {
   const coverage = coverageFor(context, check, records);
   const files = context.files.map((file) => reviewedSpan(trail, arrival.at, file, coverage));
   return reviewEvidence({ ...context, files }, check, records);
 }
 
-function contextOf(repo: Repo, own: Repo, policy: Policy, { arrival, trust, records }: Hearing): Context {
+function contextOf(
+  repo: Repo,
+  own: Repo,
+  policy: Policy,
+  { trail, arrival, trust, records }: Hearing,
+): Context {
   const { commit } = arrival;
   const [parent = commit.id] = commit.parents;
-  const branch = arrival.records.map(({ envelope }) => envelope?.record.branch).findLast(Boolean);
   return {
     ...{ repo, policy, trust, files: arrival.files, policyCommit: parent },
-    subject: subjectAt(commit.id, branch),
+    subject: subjectAt(commit.id, trail.branchOf(arrival)),
     base: baseAt(parent, 'the trunk before it'),
     content: new Content(own, commit.id),
     ...{ actor: 'person', author: undefined, approvers: [], mergedHeads: commit.parents.slice(1), flags: '' },

@@ -36,6 +36,8 @@ export interface Arrival {
   records: Stored[];
 }
 
+const NEIGHBOURS = 30;
+
 export class Trail {
   /** Oldest first. */
   readonly arrivals: Arrival[];
@@ -58,6 +60,22 @@ export class Trail {
 
   about(digests: string[]): Stored[] {
     return [...new Set(digests.flatMap((digest) => this.byDigest.get(digest) ?? []))];
+  }
+
+  /** The commits that may have come from the same branch. */
+  around(at: number): Arrival[] {
+    return this.arrivals.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1);
+  }
+
+  /** The branch that its records name; with none, the one that the records on both sides of it name. */
+  branchOf(arrival: Arrival): string | undefined {
+    const named = ({ records }: Arrival) => records.at(-1)?.envelope?.record.branch;
+    const near = this.around(arrival.at).filter(named);
+    const [before, after] = [
+      near.findLast(({ at }) => at <= arrival.at),
+      near.find(({ at }) => at >= arrival.at),
+    ];
+    return before && after && named(before) === named(after) ? named(before) : undefined;
   }
 
   /** Every change to a file, oldest first. */

@@ -51,8 +51,17 @@ export async function land(
   const github = await connect(access);
   const number = options.pr ?? (await findPull(repo, policy, github, remotes));
   const steps = new Steps(watcher);
-  const landing = new Landing({ repo, policy, github, remote: remotes.trunk, number, options, steps });
-  const pull = await landing.pull();
+  const { data: pull } = await github.api.rest.pulls.get({ ...github.where, pull_number: number });
+  const landing = new Landing({
+    repo,
+    policy,
+    github,
+    remote: remotes.trunk,
+    number,
+    target: pull.base.ref,
+    options,
+    steps,
+  });
   const stop = await steps.untilStopped(async () =>
     options.dryRun ? rehearse(landing, pull) : perform(landing, pull),
   );
@@ -87,7 +96,8 @@ async function perform(landing: Landing, pull: PullRequest): Promise<void> {
   if (progress.merged && (options.redeploy || options.assumeDeployed)) await startOver(landing);
   else if (progress.done) return steps.add('land', 'skipped', `#${pull.number} has landed already`);
   const merged = await mergeOnce(landing, pull);
-  if (!landing.release.deploy) steps.add('deploy', 'skipped', 'the policy has no release.deploy');
+  if (!landing.release.deploy)
+    steps.add('deploy', 'skipped', `the policy has no deploy for ${landing.target}`);
   else await deployAndVerify(landing, pull, merged);
   landing.remember({ done: true });
 }
@@ -168,7 +178,7 @@ function rehearse(landing: Landing, pull: PullRequest): void {
   plan('checks', pull.merged, `wait for the checks and approvals of ${shortId(pull.head.sha)}`);
   plan('merge', pull.merged, `#${pull.number} into ${pull.base.ref}`);
   if (!release.deploy) {
-    steps.add('deploy', 'skipped', 'the policy has no release.deploy');
+    steps.add('deploy', 'skipped', `the policy has no deploy for ${landing.target}`);
     return;
   }
   const how =

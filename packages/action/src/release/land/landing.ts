@@ -24,6 +24,8 @@ export class Landing {
   readonly github: GitHub;
   readonly remote: string;
   readonly number: number;
+  /** The branch that it is merged into. */
+  readonly target: string;
   readonly options: LandOptions;
   readonly steps: Steps;
   /** After the trunk is checked out, it is the trunk's. */
@@ -31,20 +33,27 @@ export class Landing {
   progress: Progress;
 
   constructor(
-    parts: Pick<Landing, 'repo' | 'policy' | 'github' | 'remote' | 'number' | 'options' | 'steps'>,
+    parts: Pick<Landing, 'repo' | 'policy' | 'github' | 'remote' | 'number' | 'target' | 'options' | 'steps'>,
   ) {
     this.repo = parts.repo;
     this.policy = parts.policy;
     this.github = parts.github;
     this.remote = parts.remote;
     this.number = parts.number;
+    this.target = parts.target;
     this.options = parts.options;
     this.steps = parts.steps;
     this.progress = readProgress(parts.repo, parts.number);
   }
 
+  /** A merge into another trunk, or into the branch below it in a stack, must not reach production. */
   get release(): NonNullable<Policy['release']> {
-    return this.policy.release ?? {};
+    const { release = {}, trunks } = this.policy;
+    const usual = trunks.filter((trunk) => trunk === 'main' || trunk === 'master');
+    const production = release.branch ? [release.branch] : usual.length > 0 ? usual : trunks.slice(0, 1);
+    return production.includes(this.target)
+      ? release
+      : { merge: release.merge, approvals: release.approvals };
   }
 
   remember(news: Partial<Progress>): void {

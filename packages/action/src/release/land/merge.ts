@@ -17,6 +17,7 @@ export async function merge(landing: Landing, pull: PullRequest, head: string): 
   );
   if (rules?.some(({ type }) => type === 'merge_queue')) return mergeByQueue(landing, pull, head);
   const merge_method = landing.release.merge ?? allowedMethod((await api.rest.repos.get(where)).data);
+  landing.remember({ rebased: merge_method === 'rebase' });
   try {
     await api.rest.pulls.merge({ ...where, pull_number: pull.number, sha: head, merge_method });
   } catch (error) {

@@ -11,6 +11,8 @@ export interface Progress {
   /** The trunk's tip before the merge. */
   before?: string;
   queued?: boolean;
+  /** Each of its commits went onto the trunk. */
+  rebased?: boolean;
   merged?: string;
   /** What goes to production, and what was there. */
   commit?: string;

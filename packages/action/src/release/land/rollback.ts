@@ -30,10 +30,8 @@ export function rollbackCommand(landing: Landing, pull: PullRequest): string {
     const root = repo.shellPath('.');
     return `${root === '.' ? '' : `cd ${root} && `}${variables.join(' ')} sh -ec ${shellQuote(release.rollback)}`;
   }
-  const { merged = '', before } = progress;
-  // A rebase puts each of the pull request's commits on the trunk.
-  const rebased = release.merge === 'rebase' && before;
-  const what = rebased ? `${shortId(before)}..${shortId(merged)}` : `-m 1 ${shortId(merged)}`;
+  const { merged = '', before, rebased } = progress;
+  const what = rebased && before ? `${shortId(before)}..${shortId(merged)}` : `-m 1 ${shortId(merged)}`;
   const branch = `git switch -c revert-${pull.number} --no-track ${shellQuote(`${remote}/${pull.base.ref}`)}`;
   return `${branch} && git revert --no-edit ${what} && ${repo.command('ship')}`;
 }

@@ -2,15 +2,20 @@
 import {
   type CheckVerdict,
   type Context,
+  currentSprint,
   diffTrees,
+  documentId,
   escapeMarkdown,
   isSatisfied,
   isSprintDocument,
+  MODE,
   placeOf,
   SPRINTS_FOLDER,
+  stateOf,
   textOfState,
   type Verdict,
 } from '@gstack/core';
+import { findSection, sectionsOf } from '@gstack/sprint';
 import type { Shipment } from './shipment.ts';
 import { entriesOf } from './wording.ts';
 
@@ -20,22 +25,12 @@ const PART_LIMIT = 8000;
 
 /** For each part, the documents and headings that can supply it, best first. */
 const SOURCES = {
-  what: [
-    ['design', /recommend/i],
-    ['scope', /decision|scope/i],
-  ],
-  why: [
-    ['design', /problem/i],
-    ['investigation', /cause/i],
-  ],
-  how: [
-    ['architecture', /architecture/i],
-    ['design', /approach/i],
-    ['investigation', /fix/i],
-  ],
-} as const;
+  what: ['design#Recommendation', 'scope#Decisions', 'architecture#Scope'],
+  why: ['design#Problem', 'investigation#Symptom'],
+  how: ['architecture#Architecture', 'investigation#Cause', 'design#Approaches'],
+};
 
-export interface Findings {
+interface Results {
   verdict: Verdict;
   version?: string;
   coverage?: string;
@@ -44,16 +39,18 @@ export interface Findings {
 export function bodyOf(
   shipment: Shipment,
   context: Context,
-  { verdict, version, coverage }: Findings,
+  { verdict, version, coverage }: Results,
 ): string {
   const { repo, subject, base } = context;
   const documents = diffTrees(repo, base.tree, subject.tree, [`${SPRINTS_FOLDER}/`]).filter(
     ({ path, to }) => to && isSprintDocument(path, to),
   );
+  const sprint = currentSprint(context)?.name;
   const part = (name: keyof typeof SOURCES) => {
-    const found = SOURCES[name].map(([document, heading]) => {
-      const file = documents.findLast(({ path }) => path.endsWith(`/${document}.md`));
-      return file && sectionOf(textOfState(repo, file.to) ?? '', heading);
+    const found = SOURCES[name].map((source) => {
+      const [document = '', heading = ''] = source.split('#');
+      const file = sprint && documentId(context, sprint, document);
+      return file && sectionOf(textOfState(repo, stateOf(MODE.file, file)) ?? '', heading);
     });
     return shipment.notes[name] ?? found.find(Boolean) ?? '';
   };
@@ -124,15 +121,12 @@ function cut(lines: string[]): string {
 }
 
 /** The text under a heading, without code blocks, which cannot be shown as prose. */
-function sectionOf(markdown: string, heading: RegExp): string | undefined {
-  const sections = markdown
-    .replace(/^(```|~~~)[\s\S]*?^\1.*$/gm, '')
-    .split(/^## /m)
-    .slice(1);
-  const section = sections.find((each) => heading.test(each.split('\n', 1)[0] ?? ''));
-  return section
-    ?.replace(/^.*/, '')
+function sectionOf(markdown: string, heading: string): string {
+  const [first, ...below] = findSection(sectionsOf(markdown), heading);
+  const text = [first?.text.replace(/^.*(\n[=-]+$)?/m, ''), ...below.map((each) => each.text)].join('\n\n');
+  const withoutCode = text.replace(/^(```|~~~)[\s\S]*?^\1.*$/gm, '');
+  return withoutCode
     .replace(/^#+ /gm, '')
-    .replace(/(\r?\n){3,}/g, '\n\n')
+    .replace(/\n{3,}/g, '\n\n')
     .trim();
 }

@@ -1,0 +1,32 @@
+import { Entry, idOf, once, type Records, remembered, type Trust } from '@gstack/core';
+import type { Arrival, Stored, Trail } from './trail.ts';
+
+/** One commit, and the records as its own signers judge them. */
+export class Hearing {
+  readonly trail: Trail;
+  readonly arrival: Arrival;
+  readonly trust: Trust;
+  readonly entries = new Map<Stored, Entry>();
+
+  constructor(trail: Trail, arrival: Arrival, trust: Trust) {
+    this.trail = trail;
+    this.arrival = arrival;
+    this.trust = trust;
+  }
+
+  entry(stored: Stored): Entry {
+    return remembered(this.entries, stored, () => new Entry(stored.path, stored.envelope, this.trust));
+  }
+
+  readonly records: Records = {
+    about: (digests) => this.trail.about(digests).map((stored) => this.entry(stored)),
+    recent: once(() => {
+      const { at, files } = this.arrival;
+      const near = this.trail.around(at);
+      const exact = this.trail.about(files.map(({ from, to }) => idOf(to || from)));
+      return [...new Set([...near.flatMap(({ records }) => records), ...exact])].map((each) =>
+        this.entry(each),
+      );
+    }),
+  };
+}
