@@ -9,8 +9,6 @@ export * from './github/code-owners.ts';
 export * from './github/comment.ts';
 export * from './github/secrets.ts';
 export * from './release/land/land.ts';
-export * from './release/land/land.ts';
-export * from './release/ship/ship.ts';
 export * from './release/ship/ship.ts';
 export type { ReleaseStep, Stop, Watcher } from './release/steps.ts';
 export * from './report/annotations.ts';

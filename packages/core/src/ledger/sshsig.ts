@@ -1,6 +1,7 @@
 // The SSH signature format (OpenSSH's PROTOCOL.sshsig), so that `ssh-keygen -Y verify` can check a record.
 import { spawnSync } from 'node:child_process';
 import { createHash, createPublicKey, type KeyObject, sign, verify } from 'node:crypto';
+import { remembered } from '../lazy.ts';
 import { scratchFile } from '../system/scratch.ts';
 
 const MAGIC = Buffer.from('SSHSIG');
@@ -80,14 +81,17 @@ export function verifySsh(message: Buffer, namespace: string, armoured: string):
   return valid ? key.toString('base64') : undefined;
 }
 
+// A whole ledger is signed by a few keys.
+const publicKeys = new Map<string, KeyObject>();
+
 function verifyEd25519(signed: Buffer, key: Buffer, signature: Buffer): boolean {
   const [, raw] = unpack(key);
   const [type, bytes] = unpack(signature);
   if (raw?.length !== 32 || String(type) !== ED25519 || !bytes) return false;
-  const publicKey = createPublicKey({
-    format: 'jwk',
-    key: { kty: 'OKP', crv: 'Ed25519', x: raw.toString('base64url') },
-  });
+  const x = raw.toString('base64url');
+  const publicKey = remembered(publicKeys, x, () =>
+    createPublicKey({ format: 'jwk', key: { kty: 'OKP', crv: 'Ed25519', x } }),
+  );
   return verify(null, signed, publicKey, bytes);
 }
 

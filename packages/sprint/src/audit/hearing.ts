@@ -1,4 +1,4 @@
-import { Entry, idOf, once, type Records, remembered, type Trust } from '@gstack/core';
+import { Entry, once, type Records, remembered, type Trust } from '@gstack/core';
 import type { Arrival, Stored, Trail } from './trail.ts';
 
 /** One commit, and the records as its own signers judge them. */
@@ -20,13 +20,6 @@ export class Hearing {
 
   readonly records: Records = {
     about: (digests) => this.trail.about(digests).map((stored) => this.entry(stored)),
-    recent: once(() => {
-      const { at, files } = this.arrival;
-      const near = this.trail.around(at);
-      const exact = this.trail.about(files.map(({ from, to }) => idOf(to || from)));
-      return [...new Set([...near.flatMap(({ records }) => records), ...exact])].map((each) =>
-        this.entry(each),
-      );
-    }),
+    recent: once(() => this.trail.recordsNear(this.arrival).map((stored) => this.entry(stored))),
   };
 }

@@ -7,7 +7,6 @@ import {
   coverageFor,
   decide,
   documentRoleOf,
-  type Entry,
   type Evidence,
   evidenceFor,
   factsOf,
@@ -66,12 +65,14 @@ function pastEvidence(context: Context, check: Check, hearing: Hearing): Evidenc
 /** Only its own branch's records tell which sprint a commit is part of. A neighbour's would stand in for a plan. */
 function pastDocument(context: Context, check: Check, hearing: Hearing): Evidence {
   const { branch } = context.subject;
-  const own = hearing.arrival.records.map((stored) => hearing.entry(stored));
-  const isRelated = ({ record }: Entry) =>
-    branch && record?.branch === branch && !isTrunk(context.policy, branch);
+  const { trail, arrival, records } = hearing;
+  const near = branch && !isTrunk(context.policy, branch) ? trail.around(arrival.at) : [];
+  const related = near
+    .flatMap((each) => each.records)
+    .filter(({ envelope }) => envelope?.record.branch === branch);
   const committed = {
-    ...hearing.records,
-    recent: () => [...own, ...hearing.records.recent().filter(isRelated)],
+    ...records,
+    recent: () => [...arrival.records, ...related].map((each) => hearing.entry(each)),
   };
   return evidenceFor({ ...context, shared: { committed, withWaiting: committed } }, check, 'merge');
 }

@@ -44,13 +44,17 @@ export class Trail {
   /** The records that some commit of the range removed. */
   readonly pruned = new Set<string>();
   private readonly byDigest = new Map<string, Stored[]>();
+  private readonly reviews = new Map<string, Stored[]>();
   private readonly byFile = new Map<string, { at: number; change: FileChange }[]>();
 
   constructor(arrivals: Arrival[], earlier: Stored[]) {
     this.arrivals = arrivals;
     for (const stored of [...earlier, ...arrivals.flatMap(({ records }) => records)]) {
-      for (const digest of stored.envelope ? digestsOf(stored.envelope.record) : [])
+      const record = stored.envelope?.record;
+      for (const digest of record ? digestsOf(record) : [])
         remembered(this.byDigest, digest, () => []).push(stored);
+      for (const { path } of record?.type === 'review' ? record.steps : [])
+        remembered(this.reviews, path, () => []).push(stored);
     }
     for (const { at, files, changes } of arrivals) {
       for (const change of files) remembered(this.byFile, change.path, () => []).push({ at, change });
@@ -65,6 +69,12 @@ export class Trail {
   /** The commits that may have come from the same branch. */
   around(at: number): Arrival[] {
     return this.arrivals.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1);
+  }
+
+  /** Its own records, and the reviews of its files that the commits around it brought. */
+  recordsNear({ at, files, records }: Arrival): Stored[] {
+    const reviews = files.flatMap(({ path }) => this.reviews.get(path) ?? []);
+    return [...new Set([...records, ...reviews.filter((stored) => Math.abs(stored.at - at) <= NEIGHBOURS)])];
   }
 
   /** The branch that its records name; with none, the one that the records on both sides of it name. */
