@@ -60,6 +60,31 @@ describe('the good path', () => {
     expect(repo.read('CHANGELOG.md')).toMatch(/## 1\.3\.0.*\n\n- Coupons, rounded down\n\n## 1\.2\.3/);
   });
 
+  test('keeps the version and the entry in step with later commits, until someone edits them', async () => {
+    const { repo } = await onForge(LINTED);
+    await ship(repo.write({ 'app.txt': 'BROKEN\n' }), '-m', 'fix: the total');
+    await ship(repo.write({ 'app.txt': 'two\n' }));
+    expect([subjects(repo), version(repo)]).toEqual([['fix: the total'], '1.2.4']);
+    repo.commit({ 'app.txt': 'three\n' }, 'feat!: drop cheques');
+    expect((await ship(repo)).version).toBe('2.0.0');
+    expect(repo.read('CHANGELOG.md')).toMatch(
+      /^# Changelog\n\n## 2\.0\.0.*\n\n- The total\n- Breaking: Drop cheques\n\n## 1\.2\.3/,
+    );
+    const byHand = (text) => text.replace('2.0.0', '1.9.0').replace('The total', 'Totals add up');
+    repo.commit(
+      {
+        'package.json': byHand(repo.read('package.json')),
+        'CHANGELOG.md': byHand(repo.read('CHANGELOG.md')),
+      },
+      'feat: more',
+    );
+    expect((await ship(repo)).steps).toContainEqual({
+      name: 'version',
+      state: 'skipped',
+      detail: 'already 1.9.0',
+    });
+  });
+
   test('commits work that is not committed, and leaves out a new file that nobody looked at', async () => {
     const { repo } = await onForge(GATED);
     repo.write({ 'app.txt': 'two\n', 'new.txt': 'new\n' }).review().write({ 'private.env': 'PIN=1\n' });

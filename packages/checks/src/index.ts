@@ -1,7 +1,7 @@
+export * from './health.ts';
 export * from './reviewers/choose.ts';
 export * from './reviewers/review.ts';
 export type { Reviewer } from './reviewers/reviewer.ts';
-export * from './health.ts';
 export type { Outcome, RunOptions } from './run-one.ts';
 export * from './runner.ts';
 export * from './scan/change.ts';

@@ -15,6 +15,7 @@ import {
 import { type Edit, planRelease, type ReleasePlan } from './edits.ts';
 import { extendReviews } from './extend.ts';
 import type { Shipment } from './shipment.ts';
+import { MANIFESTS } from './versions.ts';
 
 export function planFor(shipment: Shipment, context: Context): ReleasePlan {
   const { repo, policy, notes } = shipment;
@@ -60,6 +61,9 @@ export async function bump(shipment: Shipment): Promise<ReleasePlan> {
     });
   const paths = plan.edits.map(({ path }) => path);
   repo.git.text(['add', '--update', '--', ...paths], { finish: true });
+
+  const bumped = paths.some((path) => MANIFESTS.includes(path));
+  shipment.note({ madeVersion: bumped ? plan.version : undefined, madeEntry: plan.edits[0]?.made });
 
   const edited = await shipment.staged();
   const formatted = await runFixers(edited, steps.watcher);

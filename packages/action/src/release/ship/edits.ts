@@ -9,6 +9,8 @@ import { entriesOf, levelOf, type Notes } from './wording.ts';
 export interface Edit {
   path: string;
   text: string;
+  /** The changelog entry that was made from the messages. */
+  made?: string;
 }
 
 export interface ReleasePlan {
@@ -50,7 +52,8 @@ export function planRelease(source: Source): ReleasePlan {
     return { edits: changelogEdits(source, files, UNRELEASED), note: 'the trunk keeps no version' };
   }
 
-  const byHand = current === released ? undefined : current;
+  const earlier = current === released ? undefined : current;
+  const byHand = earlier === notes.madeVersion && !notes.bump ? undefined : earlier;
   const bump = given.bump ?? (byHand ? undefined : (notes.bump ?? levelOf(messages, released)));
   const version = bump && bump !== 'none' ? nextVersion(released, bump) : byHand;
   if (!version || version === released) {
@@ -67,7 +70,7 @@ export function planRelease(source: Source): ReleasePlan {
     });
     return text === before ? [] : [{ path, text }];
   });
-  return { version, edits: [...changelogEdits(source, files, version, byHand), ...edits] };
+  return { version, edits: [...changelogEdits(source, files, version, earlier), ...edits] };
 }
 
 export function isReleaseFile(path: string): boolean {
@@ -123,20 +126,27 @@ function changelogEdits(source: Source, files: Map<string, string>, name: string
   const waitingOnTrunk = new Changelog(textAt(repo, base, path) ?? '').bodyOf(UNRELEASED) ?? '';
   const byAuthor = waiting !== waitingOnTrunk;
   const stated = notes.changelog?.replace(/^(?![\s#*-])(?=.)/gm, log.bullet());
+  const made = entriesOf(messages)
+    .map((entry) => log.bullet() + entry.replace(/[<[\\]/g, '\\$&'))
+    .join('\n');
   const after = (old: string, entry: string) =>
     old.includes(entry) ? old : [old, entry].filter(Boolean).join(old.includes('#') ? '\n\n' : '\n');
 
   const written =
     name === UNRELEASED ? (byAuthor ? waiting : undefined) : (log.bodyOf(earlier) ?? log.bodyOf(name));
   if (written === undefined) {
-    const generated = entriesOf(messages).map((entry) => log.bullet() + entry.replace(/[<[\\]/g, '\\$&'));
     if (waiting) log.set(UNRELEASED, '', date);
-    log.set(name, after(waiting, stated ?? (byAuthor ? '' : generated.join('\n'))), date);
+    log.set(name, after(waiting, stated ?? (byAuthor ? '' : made)), date);
   } else {
     const replaces = given.changelog && stated && !written.includes(stated);
-    if (!replaces && log.bodyOf(name) !== undefined) return [];
+    const current =
+      notes.madeEntry && !stated && !written.includes(made)
+        ? written.replace(notes.madeEntry, () => made)
+        : written;
+    const body = replaces ? after(waitingOnTrunk, stated) : current;
+    if (body === log.bodyOf(name)) return [];
     if (earlier !== name) log.remove(earlier);
-    log.set(name, replaces ? after(waitingOnTrunk, stated) : written, date);
+    log.set(name, body, date);
   }
-  return [{ path, text: log.text() }];
+  return [{ path, text: log.text(), made }];
 }

@@ -23,8 +23,6 @@ import type { Steps } from '../steps.ts';
 import { conventional, describeFiles, messagesOver, type Notes, notesFor, titleOf } from './wording.ts';
 
 export interface ShipOptions extends Notes {
-  /** For the commit of work that is not committed yet. */
-  message?: string;
   base?: string;
   all?: boolean;
   draft?: boolean;
@@ -55,21 +53,21 @@ export class Shipment {
     this.steps = steps;
     refuseUnfinished(repo);
     this.branch = requireBranch(policy, readHead(repo).branch, 'ship');
-    resolveCommit(repo, 'HEAD');
+    const head = resolveCommit(repo, 'HEAD');
     this.remotes = remotesOf(repo, this.branch);
     this.target = targetOf(repo, policy, this.branch, this.remotes.trunk, options.base);
     this.base = fetchBranch(repo, this.remotes.trunk, this.target);
-    const { title, what, why, how, changelog, bump } = options;
-    this.notes = notesFor(
-      repo,
-      this.branch,
-      { title, what, why, how, changelog, bump },
-      { keep: !options.dryRun },
-    );
+    const { title, what, why, how, changelog, bump, message } = options;
+    const given = { title, what, why, how, changelog, bump, message, messageOn: message && head };
+    this.notes = notesFor(repo, this.branch, given, { keep: !options.dryRun });
   }
 
   get trunkName(): string {
     return `${this.remotes.trunk}/${this.target}`;
+  }
+
+  note(news: Notes): void {
+    this.notes = notesFor(this.repo, this.branch, news, { keep: true });
   }
 
   async reloadPolicy(): Promise<void> {
@@ -91,8 +89,8 @@ export class Shipment {
 
   /** The message for work that is not committed yet. */
   messageFor(paths: string[]): string {
-    const { message } = this.options;
-    if (message?.trim()) return conventional(message, this.branch);
+    const message = this.givenMessage();
+    if (message) return conventional(message, this.branch);
     if (messagesOver(this.repo, this.base).length > 0) return describeFiles(paths);
     return conventional(this.notes.title ?? titleOf([], this.branch), this.branch);
   }
@@ -100,7 +98,7 @@ export class Shipment {
   /** All that the change says of itself, in Conventional Commits form. */
   messages(context: Context): string[] {
     const own = messagesOver(this.repo, this.base);
-    const isPending = own.length === 0 || (this.options.message && this.uncommitted(context).length > 0);
+    const isPending = own.length === 0 || (this.givenMessage() && this.uncommitted(context).length > 0);
     return [...own, ...(isPending ? [this.messageFor([])] : [])].map((each) =>
       conventional(each, this.branch),
     );
@@ -109,6 +107,11 @@ export class Shipment {
   title(context: Context): string {
     const { title } = this.notes;
     return title ? conventional(title, this.branch) : titleOf(this.messages(context), this.branch);
+  }
+
+  private givenMessage(): string | undefined {
+    const { message, messageOn } = this.notes;
+    return message && messageOn === readHead(this.repo).commit ? message : undefined;
   }
 
   private open(subject: Subject, flag: string): Promise<Context> {

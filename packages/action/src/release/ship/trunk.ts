@@ -7,7 +7,6 @@ import { commitStaged } from './commit.ts';
 import { nameFor, releaseFiles } from './edits.ts';
 import type { Shipment } from './shipment.ts';
 import { MANIFESTS, versionIn, withVersion } from './versions.ts';
-import { notesFor } from './wording.ts';
 
 export function commitsBehind({ repo, base }: Shipment): number {
   return Number(repo.git.text(['rev-list', '--count', base, '^HEAD', '--']));
@@ -67,7 +66,7 @@ function markedFiles(repo: Repo, side: string): string[] {
  * taken back, and is made again on top of the trunk's.
  */
 function takeBackRelease(shipment: Shipment, unmerged: string[]): void {
-  const { repo, branch } = shipment;
+  const { repo } = shipment;
   const files = releaseFiles(repo, 'HEAD');
   const blob = (name: string) => repo.git.attempt(['cat-file', '--filters', name]).stdout;
   const start =
@@ -93,7 +92,7 @@ function takeBackRelease(shipment: Shipment, unmerged: string[]): void {
       Buffer.from(without),
     );
     if (!merged) continue;
-    if (changelog) shipment.notes = notesFor(repo, branch, { changelog }, { keep: true });
+    if (changelog) shipment.note({ changelog });
     writeFileSync(repo.path(path), merged);
     repo.git.text(['add', '--', path], { finish: true });
   }

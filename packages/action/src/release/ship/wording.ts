@@ -11,6 +11,12 @@ export interface Notes {
   how?: string;
   changelog?: string;
   bump?: string;
+  /** For work that is not committed yet. It holds while HEAD is `messageOn`. */
+  message?: string;
+  messageOn?: string;
+  /** What ship last made from the messages. While nobody has changed these, they follow later commits. */
+  madeVersion?: string;
+  madeEntry?: string;
 }
 
 const CONVENTIONAL =
