@@ -23,6 +23,12 @@ describe('what is being committed', () => {
     },
   );
 
+  test.each([[['-a']], [['a.txt']]])('the command that a refused commit %j prints clears it', (args) => {
+    const repo = project(machine(), REVIEWED, { 'a.txt': 'old\n' }).write({ 'a.txt': 'never staged\n' });
+    const [, ticket] = /"ticket":"(\w+)"/.exec(repo.follow(repo.tryCommit(...args)).stdout);
+    expect([repo.submit({ ticket }).code, repo.tryCommit(...args).code]).toEqual([0, 0]);
+  });
+
   test('a file with only the intent to add is not in the commit', () => {
     const repo = project(machine(), LINTED).stage({ 'a.txt': 'fine' }).write({ 'later.txt': 'BROKEN' });
     repo.git('add', '-N', 'later.txt');

@@ -37,7 +37,12 @@ export function chosenContext(
 
 /** A gate's own subject: the index for `commit`, the working tree for the agents' gates, else HEAD. */
 export function gateContext(repo: Repo, policy: Policy, gate: GateName, base?: string): Promise<Context> {
-  if (gate === 'commit') return chosenContext(repo, policy, { staged: true, base });
+  if (gate === 'commit') {
+    // `git commit -a` and `git commit <path>` take the working files, and a refusal leaves those unstaged.
+    const fromDisk = repo.indexFile.endsWith('.lock');
+    if (fromDisk) return openContext({ repo, policy, subject: indexSubject(repo), flags: '' });
+    return chosenContext(repo, policy, { staged: true, base });
+  }
   if (gate === 'edit' || gate === 'stop') return chosenContext(repo, policy, { base });
   if (gate !== 'deploy' || base) return chosenContext(repo, policy, { rev: 'HEAD', base });
   const subject = commitSubject(repo, 'HEAD');
