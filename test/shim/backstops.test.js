@@ -50,6 +50,14 @@ describe('prepare-commit-msg', () => {
     expect(agent.review().sh('sh ../save.sh')).toMatchObject(PASS);
   });
 
+  test('the command that is printed for a refused `commit -a` reaches the content', () => {
+    const { repo, agent } = setUp();
+    repo.write({ '.gitignore': 'node_modules\n*.log\n' });
+    for (const refusal of [agent.tryCommit('-an'), repo.tryCommit('-a')]) {
+      expect(repo.follow(refusal).stdout).toContain('+*.log');
+    }
+  });
+
   test('starts no Node for a person, who keeps --no-verify', () => {
     const { repo } = setUp();
     const fake = repo.at('../fake').write({ node: '#!/bin/sh\nexit 1\n' });

@@ -1,6 +1,7 @@
 import { gstackVersion } from '@gstack/core';
 import { Command, CommanderError } from 'commander';
 import { COMMANDS } from './command-list.ts';
+import { writeTo } from './output/terminal.ts';
 
 export async function buildProgram(only?: string): Promise<Command> {
   const program = new Command('gstack')
@@ -8,6 +9,7 @@ export async function buildProgram(only?: string): Promise<Command> {
     .version(gstackVersion())
     .enablePositionalOptions()
     .showHelpAfterError('Add --help to see how it is used.')
+    .configureOutput({ writeOut: (text) => writeTo(1, text), writeErr: (text) => writeTo(2, text) })
     .exitOverride();
   const wanted = Object.entries(COMMANDS).filter(([name]) => name === only);
   for (const [name, load] of wanted.length > 0 ? wanted : Object.entries(COMMANDS)) {
