@@ -194,7 +194,7 @@ test.each([
     'prettier',
     'prettier',
     'prettier --check .',
-    { '.prettierrc': '{\n\t"useTabs": true,\n\t"singleQuote": true\n}\n' },
+    { '.prettierrc': '{\n\t"useTabs": true,\n\t"singleQuote": true,\n\t"proseWrap": "always"\n}\n' },
   ],
   ['biome', '@biomejs/biome', 'biome check .', { 'biome.json': '{\n\t"root": true\n}\n' }],
 ])('%s, set to tabs, finds nothing wrong with what gstack writes', (program, name, lint, files) => {

@@ -33,7 +33,9 @@ export function withProcessBlock(text: string | undefined, file: string, prefix 
   const before = text ?? '';
   const newline = before.includes('\r\n') ? '\r\n' : '\n';
   const ours = block(prefix).replaceAll('\n', newline);
-  if (BLOCK.test(before)) return before.replace(BLOCK, () => ours);
+  // The project's formatter may have wrapped the lines, or chosen another bullet.
+  const words = (markdown: string) => markdown.replace(/[\s*-]+/g, ' ');
+  if (BLOCK.test(before)) return before.replace(BLOCK, (old) => (words(old) === words(ours) ? old : ours));
   if (before.includes(START) || before.includes(END)) {
     throw new GstackError('input', `${file} has only half of gstack's marked block.`, {
       fix: `Remove the ${before.includes(START) ? START : END} line from it.`,
