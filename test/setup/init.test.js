@@ -149,6 +149,17 @@ test('a policy and a pin that were written by hand are kept, and the agent is st
   ]);
 });
 
+test.each([
+  ['goes back to what it was', [], 'vite\n'],
+  ['is left to the package manager once it has changed again', ['gstack\nvite 2\n'], 'gstack\nvite 2\n'],
+])('on uninstall the lockfile %s', (_, later, expected) => {
+  const repo = plainRepo(machine(), { 'package.json': MANIFEST, 'pnpm-lock.yaml': 'vite\n' });
+  init(repo, '--host', 'none');
+  for (const text of ['gstack\nvite(yaml)\n', ...later]) repo.commit({ 'pnpm-lock.yaml': text });
+  uninstall(repo);
+  expect(repo.read('pnpm-lock.yaml')).toBe(expected);
+});
+
 test('work that was not staged stays that way', () => {
   const repo = plainRepo(machine(), { 'package.json': MANIFEST });
   const { output } = init(repo.write({ 'package.json': { ...MANIFEST, version: '2.0.0' } }));

@@ -9,6 +9,7 @@ import {
   withJsonKey,
   withoutJsonKey,
 } from '@gstack/core';
+import { restoreLockfile } from '../lockfile.ts';
 import { readManifest } from '../manifest.ts';
 import { packageManagerIn } from '../package-manager.ts';
 import { installCommand, installPackages, isInstalled, pinnedFile } from '../pin.ts';
@@ -52,6 +53,7 @@ export const pinnedCopy: Step = {
       for (const list of ['dependencies', 'devDependencies']) {
         edits.update(manifest, (text) => withoutJsonKey(text, [list, 'gstack']));
       }
+      restoreLockfile(setup);
       const command = installCommand(repo, pin.folder);
       const byHand = () => setup.notes.push(`To bring the lockfile in step, run: ${command}`);
       // The hooks are gone by now, so a failure here must not bring the rest back.
