@@ -11,6 +11,7 @@ test('a failing test is annotated on its line, and is in every report', async ()
   expect(result.annotations).toMatchObject([
     { name: 'error', title: 'unit: failed', file: 'test.js', line: '2' },
   ]);
+  expect(result.annotations[0].message).toContain('-1 == 3');
   expect(result.outputs).toMatchObject({
     open: 'false',
     blocking: '["unit"]',

@@ -14,6 +14,8 @@ export interface Annotation {
 // The runner keeps 10 of each level for a step, and 4,096 characters of each.
 const PER_LEVEL = 10;
 const OUTPUT_LINES = 15;
+// A stack trace would push the error's own message out of those lines.
+const STACK_FRAME = /^[ \t]+at .*\n/gm;
 
 export function annotationsOf(ruling: Ruling): Annotation[] {
   const { verdict } = ruling;
@@ -70,7 +72,7 @@ function ofCheck(
   const output = exhibits.get(id)?.output ?? '';
   const parts = [
     shorten(printable(reason ?? state), 600),
-    lastLines(output, OUTPUT_LINES),
+    lastLines(output.replace(STACK_FRAME, ''), OUTPUT_LINES),
     fix && `Fix: ${shorten(printable(fix), 400)}`,
   ];
   const message = parts.filter(Boolean).join('\n');
