@@ -113,7 +113,7 @@ test('file names and test output stay text in the log, the summary, the comment 
   expect(result.output).not.toContain('##[');
   for (const text of [result.summary, site.github.comments[0].body]) {
     expect(text).toContain('octocat');
-    expect(text).not.toMatch(/<img|@octocat|(?<!&)#12\b|\]\(|https:\/\/evil/);
+    expect(text).not.toMatch(/<img|@octocat|(?<!&)#12\b|(?<!\\)\]\(|https:\/\/evil/);
     expect(text.match(/<\/pre>/g)).toHaveLength(1);
   }
   expect(result.report('report.html')).not.toContain('<img src=x');

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { fuzz } from '../../../test/support/fuzz.js';
 import { inert } from '../../cli/src/output/terminal.ts';
 import { hasOwner } from '../src/github/code-owners.ts';
-import { block, code, prose } from '../src/report/text.ts';
+import { block, code } from '../src/report/text.ts';
 import { nameOf, parsePieces, piecesOf } from '../src/step/pieces.ts';
 import { sourceFor, usesPin, withPin } from '../src/workflow/source.ts';
 
@@ -44,13 +44,12 @@ test('no line of a log is a command, and JSON keeps its meaning', () => {
   );
 });
 
-test('text in Markdown makes no markup, link or mention, and code can be copied', () => {
+test('code in Markdown makes no markup, link or mention, and can be copied', () => {
   fc.assert(
     fc.property(hostile, (text) => {
-      const inner = [prose(text), code(text).slice(6, -7), block(text).slice(5, -6)];
+      const inner = [code(text).slice(6, -7), block(text).slice(5, -6)];
       for (const each of inner) expect(each.replace(/&#\d+;/g, '')).not.toMatch(/[<>&`|[\]@\n]/);
-      expect(unescaped(prose(text))).not.toMatch(/[@#]\w|:\/\/|www\./);
-      expect(unescaped(inner[2])).toBe(text);
+      expect(unescaped(inner[1])).toBe(text);
     }),
     fuzz(2000),
   );

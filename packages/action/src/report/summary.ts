@@ -26,7 +26,7 @@ export function summaryText(ruling: Ruling, limit: number): string {
     const output = state !== 'passed' && exhibits.get(id)?.output?.trim();
     return output
       ? [
-          `<details><summary>Output of ${prose(id)}</summary>${block(lastLines(output, OUTPUT_LINES))}</details>\n`,
+          `<details><summary>Output of ${code(id)}</summary>${block(lastLines(output, OUTPUT_LINES))}</details>\n`,
         ]
       : [];
   });

@@ -1,8 +1,6 @@
 // File names, test output and a model's words must stay text wherever GitHub shows them.
 import { stripVTControlCharacters } from 'node:util';
-import { printable } from '@gstack/core';
-
-const JOINER = '\u2060';
+import { escapeMarkdown, printable } from '@gstack/core';
 
 export function shorten(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most - 1)}…` : text;
@@ -23,13 +21,8 @@ function escaped(text: string): string {
   return text.replace(/[&<>`*_~[\]\\|$@#\n]|:(?=\/\/)|(?<=www)\./gi, (char) => `&#${char.charCodeAt(0)};`);
 }
 
-/** GitHub finds mentions, references and links after it has read the entities, so they are broken up first. */
 export function prose(text: string, most = 300): string {
-  const broken = printable(shorten(text.replace(/\s+/g, ' '), most)).replace(
-    /[@#]|:(?=\/\/)|www(?=\.)|GH(?=-\d)/gi,
-    `$&${JOINER}`,
-  );
-  return escaped(broken);
+  return escapeMarkdown(shorten(text, most));
 }
 
 /** Can be copied as it stands: GitHub looks for no mention inside code. */
