@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { readText } from '../system/files.ts';
 import { GstackError } from '../errors.ts';
 import { emptyTree, findCommit, resolveCommit, shortId, writeCommit } from '../git/objects.ts';
 import { isShallow, lastDeployed, mergeBase } from '../git/refs.ts';
@@ -128,6 +130,8 @@ function tipOf(repo: Repo, { heads, tree }: Subject): string | undefined {
 
 function stackBase(repo: Repo, policy: Trunks, subject: Subject, tip: string): Base | undefined {
   if (repo.ci || !subject.branch || isTrunk(policy, subject.branch)) return undefined;
+  // Few repositories have the setting, and a look at the file is much quicker than asking git.
+  if (!/gstackbase|\[include/i.test(readText(join(repo.commonDir, 'config')) ?? '')) return undefined;
   const name = repo.config(`branch.${subject.branch}.gstackbase`);
   const commit = name && name !== subject.branch && findCommit(repo, name);
   if (!commit) return undefined;
