@@ -7,7 +7,7 @@ import { describe } from '../help.ts';
 import { note, report } from '../output/terminal.ts';
 import { JSON_OPTION } from '../project.ts';
 import { apply, changedNothing, type Outcome, outcomeLines } from '../setup/apply.ts';
-import { hostsNamed } from '../setup/hosts.ts';
+import { hostsNamed, namesHookless, readersOf } from '../setup/hosts.ts';
 import { openSetup } from '../setup/setup.ts';
 import { skillFolders, writeSkills } from '../setup/steps/skills.ts';
 import { setUpClone } from '../setup/steps.ts';
@@ -61,9 +61,8 @@ async function wireClone({ force }: Options, buildProgram: BuildProgram): Promis
 }
 
 async function onlySkills(options: Options, buildProgram: BuildProgram): Promise<Outcome> {
-  const inHome = options.global
-    ? skillFolders(hostsNamed(options.host)).map((each) => join(homedir(), each))
-    : [];
+  const readers = readersOf({ hosts: hostsNamed(options.host), hookless: namesHookless(options.host) });
+  const inHome = options.global ? skillFolders(readers).map((each) => join(homedir(), each)) : [];
   const outcome = nothing();
   for (const folder of [...inHome, ...(options.skills ? [resolve(options.skills)] : [])]) {
     await writeSkills(folder, folder, { ...outcome, buildProgram });

@@ -1,7 +1,7 @@
 import { runProcess, shellLine } from '@gstack/core';
 import { type Host, hasHooks, hookCommand, settingsFiles, whyInactive } from '@gstack/hooks';
 import { generatedSkills } from '@gstack/sprint';
-import { hostsInUse } from '../setup/hosts.ts';
+import { hostsInUse, readersOf } from '../setup/hosts.ts';
 import type { Setup } from '../setup/setup.ts';
 import { skillFolders } from '../setup/steps/skills.ts';
 import { repairCommand } from './basics.ts';
@@ -54,7 +54,7 @@ export const unguardedHosts: Examination = ({ repo, hosts }) =>
     });
 
 export const skills: Examination = (setup) =>
-  skillFolders(setup.hosts).map((folder) => {
+  skillFolders(readersOf(setup)).map((folder) => {
     const count = generatedSkills(setup.repo.path(folder)).length;
     return count > 0
       ? passed('skills', `${count} in ${folder}`)

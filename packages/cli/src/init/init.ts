@@ -5,7 +5,7 @@ import type { Host } from '@gstack/hooks';
 import type { BuildProgram } from '../command-table.ts';
 import { isLive } from '../output/style.ts';
 import { apply, type Outcome } from '../setup/apply.ts';
-import { configuredHosts, detectedHosts, hostsNamed } from '../setup/hosts.ts';
+import { configuredHosts, detectedHosts, hostsNamed, namesHookless } from '../setup/hosts.ts';
 import { findPin } from '../setup/pin.ts';
 import { openSetup, type Setup } from '../setup/setup.ts';
 import { formatFiles } from '../setup/steps/formatters.ts';
@@ -46,7 +46,12 @@ export async function init(
   const offered = isNew ? await reviewersToOffer() : [];
   const reviewer = offered.length > 0 ? await ask?.askReviewer(offered) : undefined;
   const pin = findPin(repo) ?? { folder: project.pinFolder, spec: '' };
-  const setup = openSetup(repo, buildProgram, { pin, hosts, installsPackages: options.install });
+  const setup = openSetup(repo, buildProgram, {
+    pin,
+    hosts,
+    hookless: namesHookless(options.host),
+    installsPackages: options.install,
+  });
   if (!isNew && (options.profile || options.team)) {
     setup.notes.push(`${POLICY_FILE} exists and was kept. To start again from a profile, delete it first.`);
   }

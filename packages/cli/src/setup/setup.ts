@@ -1,7 +1,7 @@
 import { Edits, hasPolicy, loadPolicy, type Policy, type Repo } from '@gstack/core';
 import type { Host } from '@gstack/hooks';
 import type { BuildProgram } from '../command-table.ts';
-import { configuredHosts } from './hosts.ts';
+import { configuredHosts, hasHookless } from './hosts.ts';
 import { findPin, type Pin } from './pin.ts';
 
 /** What the steps of `init`, `install`, `upgrade` and `uninstall` share. */
@@ -12,6 +12,8 @@ export interface Setup {
   /** Its spec is empty until gstack has been pinned. */
   pin: Pin;
   hosts: Host[];
+  /** Whether a host that takes no hooks is in use too. */
+  hookless: boolean;
   /** The skills quote gstack's own commands. */
   buildProgram: BuildProgram;
   /** False with `--no-install`: no package manager is run. */
@@ -41,6 +43,7 @@ export function openSetup(repo: Repo, buildProgram: BuildProgram, given: Partial
     edits: new Edits(repo.root),
     pin: given.pin ?? findPin(repo) ?? { folder: '.', spec: '' },
     hosts: given.hosts ?? configuredHosts(repo),
+    hookless: given.hookless || hasHookless(repo),
     installsPackages: given.installsPackages ?? true,
     track: [],
     untrack: [],

@@ -3,6 +3,7 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { GSTACK_FOLDER, runProcess, withMarkedLines, withoutMarkedLines } from '@gstack/core';
+import { readersOf } from '../hosts.ts';
 import { dependencyOf, readManifest } from '../manifest.ts';
 import type { Setup, Step } from '../setup.ts';
 import { skillFolders } from './skills.ts';
@@ -46,8 +47,12 @@ export async function formatFiles(setup: Setup, files: string[]): Promise<void> 
   }
 }
 
-export function generatedPaths({ hosts }: Setup): string[] {
-  return [GSTACK_FOLDER, ...skillFolders(hosts), ...hosts.flatMap(({ localFile }) => localFile ?? [])];
+export function generatedPaths(setup: Setup): string[] {
+  return [
+    GSTACK_FOLDER,
+    ...skillFolders(readersOf(setup)),
+    ...setup.hosts.flatMap(({ localFile }) => localFile ?? []),
+  ];
 }
 
 export const formatters: Step = {

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { withMarkedLines, withoutMarkedLines } from '@gstack/core';
 import { addHooks, HOSTS, removeHooks, settingsFiles } from '@gstack/hooks';
 import { withoutProcessBlock, withProcessBlock } from '@gstack/sprint';
+import { readersOf } from '../hosts.ts';
 import { policyIfValid, type Setup, type Step } from '../setup.ts';
 
 const excludeFile = ({ repo }: Setup) => join(repo.commonDir, 'info/exclude');
@@ -11,9 +12,8 @@ export const hostSettings: Step = {
   async project(setup) {
     const { edits, hosts } = setup;
     const prefix = (await policyIfValid(setup))?.skills?.prefix;
-    for (const host of hosts) {
-      const { file, instructions } = host;
-      edits.write(file, addHooks(host, edits.read(file), file));
+    for (const host of hosts) edits.write(host.file, addHooks(host, edits.read(host.file)));
+    for (const { instructions } of readersOf(setup)) {
       edits.write(instructions, withProcessBlock(edits.read(instructions), instructions, prefix));
     }
   },

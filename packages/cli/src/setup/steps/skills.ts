@@ -1,12 +1,13 @@
 import { rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { listFolder, plural, teamRoles } from '@gstack/core';
-import { HOSTS, type Host } from '@gstack/hooks';
+import { HOSTS } from '@gstack/hooks';
 import { generatedSkills, installSkills, removeSkills, type SkillOptions } from '@gstack/sprint';
 import { commandTable } from '../../command-table.ts';
+import { type Reader, readersOf } from '../hosts.ts';
 import { policyIfValid, type Setup, type Step } from '../setup.ts';
 
-export function skillFolders(hosts: readonly Host[]): string[] {
+export function skillFolders(hosts: readonly Reader[]): string[] {
   return [...new Set(hosts.map((host) => host.skills))];
 }
 
@@ -28,12 +29,12 @@ export async function writeSkills(
 
 export const skills: Step = {
   async clone(setup) {
-    const firstTime = skillFolders(setup.hosts).filter(
+    const firstTime = skillFolders(readersOf(setup)).filter(
       (each) => generatedSkills(setup.repo.path(each)).length === 0,
     );
     setup.edits.whenUndone(() => removeFrom(setup, firstTime));
     const options = { team: teamRoles(setup.repo), prefix: (await policyIfValid(setup))?.skills?.prefix };
-    for (const folder of skillFolders(setup.hosts))
+    for (const folder of skillFolders(readersOf(setup)))
       await writeSkills(setup.repo.path(folder), folder, setup, options);
   },
 
