@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { readText } from '../system/files.ts';
 import { GstackError } from '../errors.ts';
 import { emptyTree, findCommit, resolveCommit, shortId, writeCommit } from '../git/objects.ts';
 import { isShallow, lastDeployed, mergeBase } from '../git/refs.ts';
 import type { Repo } from '../git/repo.ts';
 import { POLICY_FILE } from '../paths.ts';
 import type { Policy } from '../policy/types.ts';
+import { readText } from '../system/files.ts';
 import { shellQuote } from '../text.ts';
 import type { Subject } from './subject.ts';
 import { isTrunk, type TrunkRef, trunkRefs } from './trunks.ts';
