@@ -106,7 +106,7 @@ test.each([
   expect(scriptsOf(repo).prepare).toContain('gstack install');
   expect(repo.git('ls-files', '.gstack')).toMatch(/bin\/gstack[\s\S]*\.tgz/);
   repo.commit();
-  repo.gstack('status');
+  repo.write({ '.gstack/reports/qa/index.html': '' }).gstack('status');
   uninstall(repo);
   expect(snapshot(repo)).toEqual(before);
 });

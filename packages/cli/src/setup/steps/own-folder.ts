@@ -56,7 +56,12 @@ export const ownFolder: Step = {
     const records = listFolder(repo.path(LEDGER_FOLDER)).filter((name) => name.endsWith(RECORD_SUFFIX));
     const files = [POLICY_FILE, SIGNERS_FILE, ...records.map((name) => `${LEDGER_FOLDER}/${name}`)];
     keepUncommittedPolicy(setup);
-    for (const state of [CACHE_FOLDER, LOCAL_LEDGER_FOLDER, `${GSTACK_FOLDER}/local`]) {
+    for (const state of [
+      CACHE_FOLDER,
+      LOCAL_LEDGER_FOLDER,
+      `${GSTACK_FOLDER}/local`,
+      `${GSTACK_FOLDER}/reports`,
+    ]) {
       rmSync(repo.path(state), { recursive: true, force: true });
     }
     if (records.length === 0) rmSync(repo.path(LEDGER_FOLDER), { recursive: true, force: true });
