@@ -108,5 +108,10 @@ function rowsOf(properties, prefix = '') {
       ...below,
     ];
   });
-  return [...new Map(rows.map((row) => [row[0], row])).values()];
+  // A key that several forms share is listed once, with all its values.
+  return [...new Set(rows.map(([key]) => key))].map((key) => {
+    const same = rows.filter(([other]) => other === key);
+    const values = new Set(same.flatMap(([, value]) => value.split(', ')));
+    return [key, [...values].join(', '), same.find(([, , meaning]) => meaning)?.[2] ?? ''];
+  });
 }

@@ -26,6 +26,8 @@ gates:
 describe('a policy as people save it', () => {
   test.each([
     ['a byte order mark', `\ufeff${CLEAN}`],
+    ['CR alone', CLEAN.replaceAll('\n', '\r')],
+    ['a quoted version', CLEAN.replace('version: 1', 'version: "1"')],
     ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
     ['tabs in comments', `#\tabout\n${CLEAN.replace('stages:', 'stages: #\there\n\t# and here')}`],
     ['anchors', `x-slow: &slow { timeout: 90s }\n${CLEAN.replaceAll('timeout: 90s', '<<: *slow')}`],
@@ -78,6 +80,7 @@ gates:
     ['', /version is missing/],
     [CLEAN.replace('version: 1', 'version: 2'), /:1:10: version must be 1/],
     [CLEAN.replace('  build', '\tbuild'), /:3:1: Tabs are not allowed/],
+    [CLEAN.replace('require: ', 'require:\u00a0'), /:12:13: This is a no-break space/],
     [CLEAN.replace('unit:', 'lint:'), /:5:5: Map keys must be unique/],
     [CLEAN.replace('90s', '90'), /timeout must be a time with its unit/],
     [CLEAN.replace('timeout: 90s', 'paths: [*.js]'), /:4:\d+: .*starts with \* needs quotes/],

@@ -28,6 +28,7 @@ export function compilePolicy(source: PolicySource): Policy {
   const file = new YamlFile(source.text, ['run', 'when', 'assert', 'message', 'trunk']);
   if (file.syntaxErrors.length > 0) throw invalid(source, file.syntaxErrors);
   const data = withoutAnchorKeys(file.data ?? {});
+  if (isObject(data) && data.version === '1') data.version = 1;
   const count = writtenChecks(data).length;
   if (count > LIMITS.checks) {
     const message = `${source.name} has ${count} checks, which is over the limit of ${LIMITS.checks}.`;

@@ -28,7 +28,7 @@ export class YamlFile {
 
   /** Values under `textKeys` stay as typed, so that `run: true` is the program and, with `all`, `05` keeps its zero. */
   constructor(text: string, textKeys: readonly string[] | 'all' = []) {
-    this.document = parseDocument(text, {
+    this.document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), {
       schema: textKeys === 'all' ? 'failsafe' : 'core',
       merge: true,
       lineCounter: this.lines,
@@ -41,6 +41,12 @@ export class YamlFile {
       ...this.document.errors.map((error) => this.at(error.pos[0], error.message)),
       ...tags.map((tag) => this.at(tag.pos[0], 'A value that starts with ! needs quotes around it.')),
     ];
+    // Text copied from a web page can have these, and they look just like the space that YAML needs.
+    const hardSpace = /^[ -]*(?:[\w-]+:)?\u00a0/m.exec(text);
+    if (hardSpace) {
+      const offset = hardSpace.index + hardSpace[0].length - 1;
+      this.syntaxErrors = [this.at(offset, 'This is a no-break space. Type a plain space in its place.')];
+    }
     if (text.includes('\0'))
       this.syntaxErrors = [this.at(0, 'The file is not UTF-8 text. Save it as UTF-8.')];
     const anchors = new Set<string | undefined>();
