@@ -67,11 +67,16 @@ function edit(repo) {
 const GATED = {
   stages: {
     build: { format: { uses: 'lint-staged' }, lint: { run: 'true' } },
-    review: { review: { role: 'review' } },
+    review: { scan: { uses: 'scan' }, review: { role: 'review' } },
   },
   gates: {
     commit: {
-      require: ['format', 'lint', { check: 'review', when: 'change.lines > 20 || change.altersChecks' }],
+      require: [
+        'format',
+        'lint',
+        'scan',
+        { check: 'review', when: 'change.lines > 20 || change.altersChecks' },
+      ],
     },
   },
 };

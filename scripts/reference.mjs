@@ -21,9 +21,12 @@ export function commandsPage(program, examplesOf) {
     const own = [
       `${'#'.repeat(parents.length + 1)} ${name}`,
       command.description().replaceAll('<', '&lt;'),
-      ['```', `${name} ${command.usage()}`, ...examplesOf(command).map((line) => `$ ${line}`), '```'].join(
-        '\n',
-      ),
+      [
+        '```',
+        [name, ...command.registeredArguments.map(operandOf)].join(' '),
+        ...examplesOf(command).map((line) => `$ ${line}`),
+        '```',
+      ].join('\n'),
       ...(rows.length > 0 ? [table(['Argument or option', 'Meaning'], rows)] : []),
     ];
     return [...own, ...childrenOf(command).flatMap((child) => sections(child, name.split(' ')))];
@@ -114,4 +117,9 @@ function rowsOf(properties, prefix = '') {
     const values = new Set(same.flatMap(([, value]) => value.split(', ')));
     return [key, [...values].join(', '), same.find(([, , meaning]) => meaning)?.[2] ?? ''];
   });
+}
+
+function operandOf(argument) {
+  const term = `<${argument.name()}${argument.variadic ? '...' : ''}>`;
+  return argument.required ? term : `[${term}]`;
 }
