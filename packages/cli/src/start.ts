@@ -54,4 +54,10 @@ function wholly(source: string): Script {
 process.once('exit', () => {
   for (const [cacheName, script] of uncached) writeCacheBytes(cacheName, script.createCachedData());
 });
-load(command === 'shim' ? './shim.cjs' : './main.cjs');
+
+if (command === 'hook' && process.argv[3] === 'pre-commit') {
+  const { answer } = load('./commit.cjs') as { answer(): Promise<boolean> };
+  void answer().then((answered) => answered || load('./main.cjs'));
+} else {
+  load(command === 'shim' ? './shim.cjs' : './main.cjs');
+}

@@ -45,24 +45,18 @@ export function run([name = '', ...args]: string[]): Promise<number> {
     throw new GstackError('usage', `There is no hook called "${name}".`, {
       fix: suggest(name, Object.keys(HOOKS)),
     });
-  return hook(openRepo(), args);
-}
-
-async function hookContext(repo: Repo, gate: GateName): Promise<Context> {
-  const context = await gateContext(repo, await loadPolicy(repo), gate);
-  // `git commit -a` stages into an index that is gone once it is refused. The working tree still has the content.
-  return gate === 'commit' && repo.indexFile.endsWith('.lock') ? { ...context, flags: '' } : context;
+  return hook(openRepo(process.cwd(), { still: true }), args);
 }
 
 async function holdGate(repo: Repo, gate: GateName): Promise<number> {
-  return exitCodeOf(await settle(await hookContext(repo, gate), gate));
+  return exitCodeOf(await settle(await gateContext(repo, await loadPolicy(repo), gate), gate));
 }
 
 /** After pre-commit has run or been skipped. For an agent it asks the gate again, and is silent when that is open. */
 async function prepareCommitMsg(repo: Repo, [messageFile]: string[]): Promise<number> {
   if (messageFile) markWithPlan(repo, messageFile);
   if (currentActor() !== 'agent') return 0;
-  const verdict = assess(await hookContext(repo, 'commit'), 'commit');
+  const verdict = assess(await gateContext(repo, await loadPolicy(repo), 'commit'), 'commit');
   if (!verdict.open)
     note(`${explainVerdict(verdict, paint)}\nAn agent cannot skip this gate with --no-verify.`);
   return verdict.open ? 0 : 1;

@@ -49,7 +49,16 @@ export function reviewEvidence(context: Context, check: ReviewCheck, records: Re
   if (uncovered.length > 0) return { ...whyUncovered(context, check, coverage, uncovered), fix };
 
   const short = others > 0 ? filesShortOfOthers(context, check, records, files, others) : [];
-  if (short.length === 0) return passedOn(covers as Cover[], dismissalsOn(coverage, files));
+  if (short.length === 0) {
+    // A later record may have taken over from the one that dismissed a finding, which CI must still show.
+    const earlier =
+      context.subject.kind === 'commit' ? files.flatMap(({ path }) => coverage.recentSteps(path)) : [];
+    const entries = [
+      ...earlier.map(({ entry }) => entry),
+      ...covers.flatMap((cover) => cover?.entries ?? []),
+    ];
+    return passedOn(covers as Cover[], dismissalsIn(new Set(entries)));
+  }
   const reason = `${plural(others, 'listed signer')} besides the author must approve ${listSome(short)}`;
   return { state: 'missing', reason, fix };
 }
@@ -93,9 +102,7 @@ function whyUncovered(
   return { state: 'missing', reason: `not ${word}: ${names}` };
 }
 
-/** A later record may have taken over from the one that dismissed a finding, which must still be shown. */
-function dismissalsOn(coverage: Coverage, files: FileChange[]): Dismissal[] {
-  const entries = new Set(files.flatMap(({ path }) => coverage.recentSteps(path).map(({ entry }) => entry)));
+function dismissalsIn(entries: Set<Entry>): Dismissal[] {
   const all = [...entries].flatMap((entry) => {
     const dismissed = entry.record?.type === 'review' ? entry.record.dismissed : [];
     return dismissed.length > 0 && entry.verify().trusted ? dismissed : [];

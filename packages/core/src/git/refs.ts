@@ -11,13 +11,13 @@ export interface Head {
 }
 
 export function readHead(repo: Repo): Head {
-  const { status, stdout } = repo.git.attempt(['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD', '--']);
-  const [commit, ref] = status === 0 ? stdout.toString().split('\n') : [undefined, unbornRef(repo)];
+  const [commit, ref] = repo.head ?? askForHead(repo);
   return { commit, branch: branchOf(ref ?? '') ?? rebasedBranch(repo) };
 }
 
-function unbornRef(repo: Repo): string {
-  return repo.git.text(['symbolic-ref', 'HEAD']);
+function askForHead(repo: Repo): (string | undefined)[] {
+  const { status, stdout } = repo.git.attempt(['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD', '--']);
+  return status === 0 ? stdout.toString().split('\n') : [undefined, repo.git.text(['symbolic-ref', 'HEAD'])];
 }
 
 // HEAD is detached during a rebase, but the work still belongs to its branch.

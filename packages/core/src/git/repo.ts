@@ -17,6 +17,8 @@ export interface RepoOptions {
   ci?: boolean;
   /** Where the reader of a printed command stands. Defaults to where the repository was opened. */
   shellFolder?: string;
+  /** The caller will not move HEAD, so one answer from git can be used throughout. */
+  still?: boolean;
 }
 
 const WHERE = [
@@ -25,6 +27,9 @@ const WHERE = [
   ...['--show-toplevel', '--git-dir', '--git-common-dir', '--show-object-format'],
   ...['--git-path', 'objects', '--git-path', 'index'],
 ];
+
+// These give no lines before the first commit.
+const HEAD = ['--revs-only', 'HEAD', '--symbolic-full-name', 'HEAD'];
 
 /** One worktree of one repository. */
 export class Repo {
@@ -36,6 +41,8 @@ export class Repo {
   /** During `git commit -a` or `git commit <path>` this is git's temporary index. */
   readonly indexFile: string;
   readonly ci: boolean;
+  /** HEAD's commit and ref, in a repository that was opened as `still` and has a commit. */
+  readonly head: [commit: string, ref: string] | undefined;
   /** git as the user has it. Use it for refs and for anything that the user keeps. */
   readonly git: Git;
   private readonly shellFolder: string;
@@ -50,6 +57,8 @@ export class Repo {
     this.objectsDir = objectsDir;
     this.indexFile = indexFile;
     this.ci = options.ci ?? false;
+    const [commit, ref] = answer.slice(6);
+    this.head = commit && ref ? [commit, ref] : undefined;
 
     const { GIT_INDEX_FILE: _index, GIT_PREFIX: prefix, ...env } = options.env ?? process.env;
     // These may be relative to a folder that we are about to leave.
@@ -106,7 +115,10 @@ export class Repo {
 
 /** Undefined outside a working tree. */
 export function findRepo(cwd = process.cwd(), options: RepoOptions = {}): Repo | undefined {
-  const { status, stdout, stderr } = new Git(cwd, options.env ?? process.env).attempt(WHERE);
+  const { status, stdout, stderr } = new Git(cwd, options.env ?? process.env).attempt([
+    ...WHERE,
+    ...(options.still ? HEAD : []),
+  ]);
   if (status === 0) return new Repo(stdout.toString().split('\n'), cwd, options);
   if (/not a git repository|must be run in a work tree/.test(stderr)) return undefined;
   throw gitFailure(WHERE, stderr);

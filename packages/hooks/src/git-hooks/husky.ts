@@ -65,9 +65,21 @@ async function writeStubs(repo: Repo, edits: Edits, stubs: string): Promise<void
   });
   const made = join(cwd, HUSKY_FOLDER, '_');
   if (!existsSync(made)) throw new GstackError('tool', `husky could not write its hooks: ${output}`);
+  // Where the project runs husky itself, that would write them again and leave a diff.
+  const isOurs = !readText(join(stubs, '../../package.json'))?.includes('husky');
   for (const name of listFolder(made).filter((each) => !existsSync(join(stubs, each)))) {
-    edits.write(join(stubs, name), readText(join(made, name)));
+    const text = readText(join(made, name)) ?? '';
+    edits.write(join(stubs, name), isOurs ? withoutForks(text) : text);
   }
+}
+
+/** Husky's stubs start five programs to find their own path, for each of the four hooks of a commit. */
+function withoutForks(stub: string): string {
+  return stub
+    .replace('#!/usr/bin/env sh', '#!/bin/sh')
+    .replace('$(dirname "$(dirname "$0")")', '${0%/_/*}')
+    .replace('$(dirname "$0")', '${0%/*}')
+    .replace('$(basename "$0")', '${0##*/}');
 }
 
 /** Returns the stubs that stay for the project's own hooks, which git should ignore again. */

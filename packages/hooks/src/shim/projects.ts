@@ -48,7 +48,9 @@ export class Projects {
     const root = path && projectRoot(realPath(path));
     if (!root) return undefined;
     const shellFolder = this.standsIn(root) ? this.cwd : root;
-    return remembered(this.repos, root, () => findRepo(root, { env: childEnvironment(), shellFolder }));
+    return remembered(this.repos, root, () =>
+      findRepo(root, { env: childEnvironment(), shellFolder, still: true }),
+    );
   }
 
   policyOf(repo: Repo): Promise<Policy> {
