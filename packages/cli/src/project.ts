@@ -6,6 +6,7 @@ import {
   openRepo,
   type Policy,
   type Repo,
+  type RepoOptions,
   type SubjectChoice,
 } from '@gstack/core';
 import type { Command } from 'commander';
@@ -13,8 +14,8 @@ import type { Command } from 'commander';
 export const JSON_OPTION = ['--json', 'print one JSON document'] as const;
 export const BASE_OPTION = ['--base <ref>', 'compare with this, in place of the trunk'] as const;
 
-export async function openProject(): Promise<{ repo: Repo; policy: Policy }> {
-  const repo = openRepo();
+export async function openProject(options?: RepoOptions): Promise<{ repo: Repo; policy: Policy }> {
+  const repo = openRepo(process.cwd(), options);
   return { repo, policy: await loadPolicy(repo) };
 }
 
@@ -34,7 +35,7 @@ export function withSubjectOptions(command: Command): Command {
 }
 
 export async function openSubject(choice: SubjectChoice): Promise<Context> {
-  const { repo, policy } = await openProject();
+  const { repo, policy } = await openProject({ still: true });
   return chosenContext(repo, policy, choice);
 }
 

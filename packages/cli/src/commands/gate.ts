@@ -14,7 +14,7 @@ export function define(command: Command): void {
     .option(...BASE_OPTION)
     .option(...JSON_OPTION)
     .action(async (gate: GateName, options: { base?: string; json?: boolean }) => {
-      const { repo, policy } = await openProject();
+      const { repo, policy } = await openProject({ still: true });
       reportVerdict(options, assess(await gateContext(repo, policy, gate, options.base), gate));
     });
 }

@@ -20,7 +20,10 @@ export async function shareRecord(repo: Repo, record: LedgerRecord): Promise<Wri
   const path = `${LEDGER_FOLDER}/${record.check}.${stamp}.${sha256(line).slice(0, 12)}${RECORD_SUFFIX}`;
   // The draft lies in an ignored folder, so a kill leaves nothing that could be committed.
   writeAtomic(repo.path(path), line, { draftFolder: repo.cacheFolder() });
-  return { path, staged: stageFiles(repo, [path]) };
+  const staged = stageFiles(repo, [path]);
+  // git now notes the folder's tree in its index. Otherwise each gate would rebuild it, from every record.
+  if (staged) repo.git.attempt(['write-tree'], { finish: true });
+  return { path, staged };
 }
 
 /** Waits its turn while another git holds the index. */
