@@ -1,6 +1,6 @@
 // The plan commands on a large .planning/, and the budget hook on a large transcript.
-import { callHook, guarded } from '../test/shim/support.js';
-import { Sandbox } from '../test/support/sandbox.js';
+import { project } from '../test/support/project.js';
+import { CLI, Sandbox } from '../test/support/sandbox.js';
 import { compare, expectCode, target } from './harness.mjs';
 
 const sandbox = new Sandbox();
@@ -10,7 +10,7 @@ const two = (number) => String(number).padStart(2, '0');
 
 /** Phases of 15 files of 100 KB: a context, ten plans, and the summaries of four. */
 function planning(phases) {
-  const repo = guarded(sandbox, { stages: {}, gates: {} }, {}, { name: `plans-${phases}`, remote: false });
+  const repo = project(sandbox, { stages: {}, gates: {} }, {}, { name: `plans-${phases}`, remote: false });
   let roadmap = '';
   for (let phase = 1; phase <= phases; phase++) {
     roadmap += `### Phase ${phase}: Part ${phase}\n**Lane**: lane ${phase % 3}\n**Requirements**: R-${phase}\n\n`;
@@ -59,7 +59,8 @@ const hookOn = (name, count) => {
     cwd: usual.dir,
     context_window: { context_window_size: 100 },
   };
-  return { run: () => expectCode(callHook(usual, JSON.stringify(payload), { event: 'post-tool' })) };
+  const hook = [process.execPath, CLI, 'shim', 'claude', 'post-tool'];
+  return { run: () => expectCode(usual.run(hook, { input: JSON.stringify(payload) })) };
 };
 const hook = await compare('the budget hook', {
   '10 KB': hookOn('short', 10),

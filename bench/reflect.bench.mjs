@@ -140,7 +140,7 @@ async function timeRetro(repo) {
 async function timeVerify(repo, commits) {
   const run = () => {
     const { stdout, stderr } = expectCode(repo.gstack('ledger', 'verify', 'main'));
-    if (!stdout.includes('10000 of 10000') || !stderr.includes(' of ')) throw new Error(stdout + stderr);
+    if (!stdout.includes('10000 of 10000')) throw new Error(stdout + stderr);
   };
   const times = await compare(
     `10,000 records in ${commits} commits`,

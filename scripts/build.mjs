@@ -49,6 +49,7 @@ await build({
   entryPoints: {
     gstack: 'packages/cli/src/start.ts',
     main: 'packages/cli/src/main.ts',
+    browse: 'packages/cli/src/browse-main.ts',
     commit: 'packages/cli/src/commit-main.ts',
     shim: 'packages/cli/src/shim-main.ts',
   },

@@ -6,7 +6,6 @@ type Direct = () => Promise<{ run(args: string[]): Promise<number> }>;
 const DIRECT: Record<string, Direct> = {
   action: () => import('./direct/action.ts'),
   hook: () => import('./direct/hook.ts'),
-  browse: () => import('./direct/browse.ts'),
   'browse-daemon': () => import('./direct/browse-daemon.ts'),
 };
 
