@@ -12,12 +12,13 @@ function example() {
   const repo = new Project(sandbox.repo().dir, sandbox.env);
   cpSync(join(PROJECT, 'examples/wordcount'), repo.dir, { recursive: true });
   repo.write({
-    '.gitignore': 'node_modules\n',
     'package.json': { type: 'module', devDependencies: { gstack: 'file:gstack.tgz' } },
   });
   symlinkSync(PROJECT, repo.at('node_modules').path('gstack'));
   expect(repo.gstack('init', '--yes', '--host', 'claude')).toMatchObject({ code: 0 });
   repo.commit();
+  // The example has no .gitignore, and gstack is its first dependency.
+  expect(repo.git('ls-files', 'node_modules')).toBe('');
   return repo;
 }
 

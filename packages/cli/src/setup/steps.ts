@@ -3,6 +3,7 @@ import { biome } from './steps/biome.ts';
 import { formatters } from './steps/formatters.ts';
 import { gitHooks } from './steps/git-hooks.ts';
 import { hostSettings } from './steps/host-settings.ts';
+import { installedPackages } from './steps/installed-packages.ts';
 import { launcher } from './steps/launcher.ts';
 import { ownFolder } from './steps/own-folder.ts';
 import { packageScripts } from './steps/package-scripts.ts';
@@ -15,6 +16,7 @@ const STEPS: Step[] = [
   ownFolder,
   hostSettings,
   pinnedCopy,
+  installedPackages,
   launcher,
   packageScripts,
   skills,

@@ -66,7 +66,9 @@ export function describeBoundary({ paths, plan }: Boundary): string {
 
 /** The arguments of the gstack command that lets these paths be edited. Each path is one shell word. */
 export function liftArguments({ plan }: Pick<Boundary, 'plan'>, words: string[]): string {
-  return plan ? `plan widen ${plan.id} ${words.join(' ')} --reason 'Say why the plan needs it'` : 'unfreeze';
+  // So many files are a mistake to look at, not a list to print.
+  const named = words.slice(0, 50).join(' ');
+  return plan ? `plan widen ${plan.id} ${named} --reason 'Say why the plan needs it'` : 'unfreeze';
 }
 
 export function widenCommand(repo: Repo, id: string, paths: string[]): string {
