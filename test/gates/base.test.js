@@ -129,6 +129,18 @@ describe('the base', () => {
     expect(repo.write({ 'after.txt': '' }).brief().files).toEqual(['after.txt']);
   });
 
+  test('in CI, a branch from before the policy cannot hide its work behind a copy of it', () => {
+    const repo = project(machine(), REVIEWED, {}, { branch: null });
+    repo.git('checkout', '-q', '--orphan', 'main-again');
+    const early = repo.commit({ 'gstack.yml': null });
+    repo.commit({ 'gstack.yml': policyText(REVIEWED) }, 'Adopt gstack');
+    repo.tryPush('--no-verify', '--force', 'origin', 'HEAD:main');
+    repo.git('switch', '-q', '-c', 'old', early);
+    repo.commit({ 'hidden.txt': lines(99) });
+    repo.commit({ 'gstack.yml': policyText(REVIEWED) });
+    expect(repo.gstack('ci')).toMatchObject({ code: 1, stdout: expect.stringContaining('hidden.txt') });
+  });
+
   test.each([[['--depth', '1']], [['--single-branch']], [['--depth', '1', '--no-single-branch']]])(
     'a clone made with %j says how to fetch the base',
     (options) => {

@@ -108,6 +108,14 @@ describe('what is being committed', () => {
     expect(listing()).toBe(before);
   });
 
+  test('a git that is too old is named as the cause', () => {
+    const repo = project(machine(), REVIEWED);
+    // Before 2.31, `rev-parse` repeats `--path-format` as it does any option that it does not know.
+    repo.write({ '../old/git': '#!/bin/sh\necho "$2"\n' }).sh('chmod +x ../old/git');
+    const result = repo.at('.', { PATH: `${repo.path('../old')}:${repo.env.PATH}` }).gstack('gate', 'commit');
+    expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('Install git 2.39') });
+  });
+
   test('a missing policy refuses the commit, and says how to get it back', () => {
     const repo = project(machine(), LINTED).stage({ 'gstack.yml': null, 'a.txt': '' });
     expect([repo.follow(repo.tryCommit()).code, repo.tryCommit().code]).toEqual([0, 0]);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { changedFiles } from '../content/change.ts';
 import { matchesAny } from '../content/scope.ts';
 import { GstackError } from '../errors.ts';
+import { findCommit } from '../git/objects.ts';
 import type { Repo } from '../git/repo.ts';
 import { ACTIVE_PLAN_FILE, CACHE_FOLDER, SPRINTS_FOLDER } from '../paths.ts';
 import type { Actor } from '../system/environment.ts';
@@ -94,7 +95,7 @@ export function frozenInCommit({ repo, subject, content }: Context): CheckVerdic
   const boundary = subject.kind === 'index' && !repo.ci ? readBoundary(repo.root) : undefined;
   if (!boundary) return undefined;
   // What a merge or a cherry-pick brings in is not an edit made here.
-  const picked = readText(join(repo.gitDir, 'CHERRY_PICK_HEAD'))?.trim();
+  const picked = findCommit(repo, 'CHERRY_PICK_HEAD');
   const [own = [], ...others] = [...subject.heads, ...(picked ? [picked] : [])].map((parent) =>
     changedFiles(repo, parent, subject.tree, content).map(({ path }) => path),
   );

@@ -5,7 +5,7 @@ import { inScope, type Scope } from '../content/scope.ts';
 import type { Subject } from '../content/subject.ts';
 import type { CountedChange } from '../git/diff.ts';
 import { shortId } from '../git/objects.ts';
-import { readHead } from '../git/refs.ts';
+import { mergeBase, readHead } from '../git/refs.ts';
 import type { Repo } from '../git/repo.ts';
 import { LocalLedger } from '../ledger/local.ts';
 import { type SharedLedger, sharedLedger } from '../ledger/shared.ts';
@@ -57,7 +57,7 @@ export async function openContext(options: ContextOptions): Promise<Context> {
   let base = options.base ?? findBase(repo, policy, subject);
   let files = changedFiles(repo, base.tree, subject.tree, content);
   if (files.some(({ path, from }) => path === POLICY_FILE && !from)) {
-    base = baseAfterAdoption(repo, subject, base);
+    base = baseAfterAdoption(options, base);
     files = changedFiles(repo, base.tree, subject.tree, content);
   }
   return {
@@ -86,10 +86,14 @@ export function reopened(context: Context): Promise<Context> {
 }
 
 /** Nobody is charged for the commit that adds the policy, or for anything before it. */
-function baseAfterAdoption(repo: Repo, subject: Subject, base: Base): Base {
+function baseAfterAdoption({ repo, subject, policyCommit }: ContextOptions, base: Base): Base {
   const [head] = subject.heads;
   const adopted = head ? policyBase(repo, head, base.commit) : undefined;
-  if (adopted?.commit) return adopted;
+  if (adopted?.commit) {
+    // A branch from before the policy could add a copy of it last, and so hide all its work.
+    const isCopy = policyCommit && mergeBase(repo, adopted.commit, [policyCommit]) !== adopted.commit;
+    return isCopy ? base : adopted;
+  }
   if (subject.kind !== 'index') return base;
   return { commit: undefined, tree: subject.tree, reason: `this commit adds ${POLICY_FILE}` };
 }

@@ -119,7 +119,11 @@ export function findRepo(cwd = process.cwd(), options: RepoOptions = {}): Repo |
     ...WHERE,
     ...(options.still ? HEAD : []),
   ]);
-  if (status === 0) return new Repo(stdout.toString().split('\n'), cwd, options);
+  const answer = stdout.toString().split('\n');
+  // An old git repeats an option that it does not know, and every later line would be misread.
+  if (answer[0]?.startsWith('--'))
+    throw new GstackError('tool', 'This git is too old for gstack.', { fix: 'Install git 2.39 or later.' });
+  if (status === 0) return new Repo(answer, cwd, options);
   if (/not a git repository|must be run in a work tree/.test(stderr)) return undefined;
   throw gitFailure(WHERE, stderr);
 }
