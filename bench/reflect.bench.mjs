@@ -8,23 +8,10 @@ import { plainCounts, retroCounts } from '../test/release/plain-git.js';
 import { lines, project, REVIEWED } from '../test/support/project.js';
 import { Folder, PROJECT, Sandbox } from '../test/support/sandbox.js';
 import { compare, expectCode, target } from './harness.mjs';
+import { importCommits } from './history.mjs';
 
 const START_S = Date.UTC(2025, 0, 1) / 1000;
 const ROUNDS = Number(process.env.ROUNDS ?? 3);
-
-const data = (text) => `data ${Buffer.byteLength(text)}\n${text}\n`;
-
-/** Adds commits to main: `{ files, message, author, time }`. */
-function importCommits(repo, commits, from = '') {
-  const input = commits.map(({ files, message, author = 0, time }, at) => {
-    const who = `Person ${author} <p${author}@example.com> ${time} +0${author % 10}00`;
-    const edits = Object.entries(files).map(([path, text]) => `M 100644 inline ${path}\n${data(text)}`);
-    return `commit refs/heads/main\nauthor ${who}\ncommitter ${who}\n${data(message)}${at === 0 ? from : ''}${edits.join('')}`;
-  });
-  expectCode(repo.run(['git', 'fast-import', '--quiet'], { input: input.join('') }));
-  repo.git('repack', '-adfq');
-  return repo;
-}
 
 /** The most that gstack and its children hold at once, in MB, shared pages counted for each. */
 async function peakMemory(repo, ...args) {
