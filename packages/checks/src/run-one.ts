@@ -14,6 +14,7 @@ import {
   machineKey,
   type RunRecord,
   recordHeader,
+  remedyFor,
   UNFORMATTED,
 } from '@gstack/core';
 import { applyFixes } from './apply-fixes.ts';
@@ -78,7 +79,7 @@ export async function runOne(
     outcome = { ...evidenceFromRun(context, record), output: result.output, durationMs: record.durationMs };
   } catch (error) {
     if (!(error instanceof GstackError)) throw error;
-    outcome = { state: 'error', reason: error.message, fix: error.fix, durationMs: durationMs() };
+    outcome = { state: 'error', reason: error.message, fix: remedyFor(error), durationMs: durationMs() };
   }
   const { output: _output, durationMs: _duration, ...evidence } = outcome;
   context.outcomes.set(check.id, evidence);
@@ -127,15 +128,15 @@ function namesOf(files: FileChange[]): string {
 
 function recordOf(context: Context, check: Check, result: JobResult, durationMs: number): RunRecord {
   const { passed, summary, metrics, files, suppressed, blobs } = result;
+  // CI keeps no record, so there nothing needs cutting to fit one.
+  const kept = context.repo.ci ? undefined : FINDINGS_KEPT;
   return {
     ...recordHeader(context, check),
     type: 'run',
     result: passed ? 'passed' : 'failed',
     content: contentIdFor(context, check),
-    ...{ durationMs, summary, metrics, files, suppressed, blobs },
-    // CI keeps no record, so there nothing needs cutting to fit one.
-    findings: context.repo.ci
-      ? result.findings
-      : result.findings?.toSorted(bySeverity).slice(0, FINDINGS_KEPT),
+    ...{ durationMs, summary, metrics, files, blobs },
+    findings: result.findings?.toSorted(bySeverity).slice(0, kept),
+    suppressed: suppressed?.slice(0, kept),
   };
 }

@@ -15,7 +15,12 @@ export const LIMITS = {
   briefPageBytes: 24 * KB,
 } as const;
 
+export function sizeText(limit: number): string {
+  return limit >= MB ? `${limit / MB} MB` : `${limit / KB} KB`;
+}
+
 export function tooLarge(what: string, limit: number): GstackError {
-  const size = limit >= MB ? `${limit / MB} MB` : `${limit / KB} KB`;
-  return new GstackError('limit', `${what} is over the limit of ${size}.`, { fix: 'Make it smaller.' });
+  return new GstackError('limit', `${what} is over the limit of ${sizeText(limit)}.`, {
+    fix: 'Make it smaller.',
+  });
 }

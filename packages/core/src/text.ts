@@ -12,6 +12,10 @@ export function isBinary(bytes: Buffer | undefined): boolean {
   return bytes.length - Buffer.byteLength(readable) > bytes.length / 20;
 }
 
+export function lineEndOf(text: string): string {
+  return text.includes('\r\n') ? '\r\n' : '\n';
+}
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

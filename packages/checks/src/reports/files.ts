@@ -8,6 +8,7 @@ import {
   messageOf,
   printable,
   readLimited,
+  remembered,
   unlessMissing,
 } from '@gstack/core';
 import { readJunit, type TestCounts } from './junit.ts';
@@ -25,8 +26,15 @@ export interface Reports {
   results?: Ranged[];
 }
 
+interface Report {
+  folder: string;
+  path: string;
+  /** The files of the change. */
+  changed: string[];
+}
+
 /** Call it before the command runs, and what it gives afterwards. A report left by an earlier run does not count. */
-export function awaitReports(folder: string, names: string[]): () => Reports {
+export function awaitReports(folder: string, names: string[], changed: string[]): () => Reports {
   const stampOf = (path: string) => statSync(join(folder, path), { bigint: true }).ctimeNs;
   const before = new Map(
     names.flatMap((name) => filesCalled(folder, name)).map((path) => [path, stampOf(path)]),
@@ -36,7 +44,7 @@ export function awaitReports(folder: string, names: string[]): () => Reports {
       filesCalled(folder, name).filter((path) => before.get(path) !== stampOf(path)),
     );
     const reports: Reports = { missing: names.filter((_, at) => written[at]?.length === 0), failures: [] };
-    for (const path of new Set(written.flat())) readInto(reports, folder, path);
+    for (const path of new Set(written.flat())) readInto(reports, { folder, path, changed });
     return reports;
   };
 }
@@ -53,9 +61,11 @@ function filesCalled(folder: string, name: string): string[] {
     .filter(isFile);
 }
 
-function readInto(reports: Reports, folder: string, path: string): void {
+function readInto(reports: Reports, report: Report): void {
+  const { folder, path } = report;
   const text = decode(readLimited(join(folder, path), LARGEST_REPORT, path)).trimStart();
-  const locate = (written: string) => locateFile(folder, path, written);
+  const located = new Map<string, string>();
+  const locate = (written: string) => remembered(located, written, () => locateFile(report, written));
   try {
     if (text.startsWith('{')) reports.results = [...(reports.results ?? []), ...readSarif(text, locate)];
     else if (text.startsWith('<')) {
@@ -78,13 +88,15 @@ function readInto(reports: Reports, folder: string, path: string): void {
 }
 
 /** A tool names files from where it ran, which may be a package's folder or a container. */
-function locateFile(folder: string, report: string, written: string): string {
+function locateFile({ folder, path: report, changed }: Report, written: string): string {
   if (isAbsolute(written) && isInside(folder, written)) return relative(folder, written).replaceAll(sep, '/');
   const path = written.replaceAll('\\', '/');
   const [above, parts] = [posix.dirname(report).split('/'), path.split('/')];
-  const candidates = [
-    ...above.map((_, at) => posix.join(...above.slice(0, above.length - at), path)),
-    ...parts.map((_, at) => posix.join('.', ...parts.slice(at))),
-  ];
-  return candidates.find((each) => existsSync(join(folder, each))) ?? posix.normalize(path);
+  const exists = (each: string) => existsSync(join(folder, each));
+  const nearReport = above.map((_, at) => posix.join(...above.slice(0, above.length - at), path));
+  const tails = parts.map((_, at) => posix.join('.', ...parts.slice(at)));
+  const plain = posix.normalize(path);
+  // A finding that is left without its file would count as outside the change.
+  const deeper = () => changed.find((each) => each.endsWith(`/${plain}`));
+  return [...nearReport, tails[0] ?? plain].find(exists) ?? deeper() ?? tails.find(exists) ?? plain;
 }

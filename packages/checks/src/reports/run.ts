@@ -10,13 +10,12 @@ import {
   isBlocking,
   isRegular,
   listSome,
+  maskSecrets,
   plural,
   readCache,
-  sha256,
   writeCache,
 } from '@gstack/core';
 import type { Job, JobResult } from '../job.ts';
-import { maskSecrets } from '../scan/secrets.ts';
 import { awaitReports, type Reports } from './files.ts';
 import { type LineCoverage, percentRun } from './lcov.ts';
 import type { Ranged } from './sarif.ts';
@@ -66,7 +65,8 @@ async function collect(
   job: ReportingJob,
   execute: Execute,
 ): Promise<{ result: JobResult; reports?: Reports }> {
-  const read = awaitReports(job.workspace().folder, job.check.report ?? []);
+  const changed = job.context.files.map(({ path }) => path);
+  const read = awaitReports(job.workspace().folder, job.check.report ?? [], changed);
   const result = await execute(job);
   try {
     const reports = read();
@@ -113,7 +113,7 @@ async function dropFromBase(
   const { check, context, workspaces } = job;
   const { repo, base } = context;
   if (!isAskedFor(context.policy, check, /baseCoverage|coverageDrop/)) return {};
-  const cache = `coverage-${sha256(repo.root).slice(0, 16)}`;
+  const cache = repo.cacheName('coverage');
   const known = new Map<string, number>(repo.ci || job.force ? [] : JSON.parse(readCache(cache) ?? '[]'));
   const keyOf = (content: Content) => digestOf([check.definition, content.id(check)]);
   known.set(keyOf(context.content), coverage);

@@ -1,5 +1,5 @@
-import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join, relative, resolve, sep } from 'node:path';
+import { lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import { GstackError, isInside, printable, type Repo } from '@gstack/core';
 import { judgeHits, type ScanResult, type ScanSettings, scanResult } from './result.ts';
 import { loadRules } from './rules.ts';
@@ -21,13 +21,14 @@ export async function scanPaths(
 }
 
 function filesAt(name: string, repo: Repo | undefined): string[] {
-  const path = resolve(name);
-  const stat = statSync(path, { throwIfNoEntry: false });
-  if (stat?.isFile()) return [path];
+  const stat = statSync(name, { throwIfNoEntry: false });
+  // git knows the repository by its real path, and on macOS even /tmp is a link.
+  if (stat?.isFile()) return [join(realpathSync.native(dirname(name)), basename(name))];
   if (!stat?.isDirectory())
     throw new GstackError('usage', `There is no file or folder called ${printable(name)}.`, {
       fix: 'Check the path.',
     });
+  const path = realpathSync.native(name);
   const inRepo = repo && isInside(repo.root, path);
   const list = [
     '--literal-pathspecs',

@@ -1,7 +1,6 @@
 // Files that are a problem by their name or size.
 import { posix } from 'node:path';
-import { sha256 } from '@gstack/core';
-import { isEnvFile, isKeyFile } from './secrets.ts';
+import { isEnvFile, isKeyFile, sha256 } from '@gstack/core';
 import { type Hit, isTestOrExample, lineFinder, MB, type Source } from './source.ts';
 
 const HUGE_BINARY = 5 * MB;

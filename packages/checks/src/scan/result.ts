@@ -4,11 +4,12 @@ import {
   type Finding,
   isBlocking,
   listSome,
+  maskSecrets,
   matchesAny,
   plural,
   type Suppression,
 } from '@gstack/core';
-import { maskSecrets, SECRET } from './secrets.ts';
+import { SECRET } from './secrets.ts';
 import { type Hit, NOT_SCANNED } from './source.ts';
 
 export type ScanSettings = Pick<CheckOf<'scan'>, 'fail' | 'allow' | 'paths' | 'ignore'>;

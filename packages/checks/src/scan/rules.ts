@@ -6,7 +6,6 @@ import {
   type Repo,
   readKeyed,
   readText,
-  sha256,
   teamRules,
   writeKeyed,
 } from '@gstack/core';
@@ -18,7 +17,7 @@ export async function loadRules(repo?: Repo, commit?: string): Promise<Rule[]> {
   if (repo?.ci) return compile(files);
   // Loading the YAML parser and the schema would take longer than scanning a usual change.
   const key = digestOf({ files, built: buildStamp() });
-  const name = `rules-${sha256(repo?.root ?? '').slice(0, 16)}`;
+  const name = repo?.cacheName('rules') ?? 'rules';
   const cached = readKeyed<Rule[]>(name, key);
   if (cached) return cached;
   const rules = await compile(files);

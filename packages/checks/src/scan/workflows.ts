@@ -3,6 +3,7 @@ import { isObject } from '@gstack/core';
 import { isScalar, parseDocument, type Scalar, visit } from 'yaml';
 import { type Hit, lineFinder, notScanned } from './source.ts';
 
+const MOST_ALIASES = 10_000;
 const EXPRESSION = /\$\{\{(.{1,500}?)\}\}/gs;
 const EVENT_TEXT =
   /github\.head_ref|github\.event\.(?!inputs\.|repository\.)[\w.*[\]]*?\b(title|body|message|page_name|head_branch|display_title|head\.(ref|label|repo\.(default_branch|description))|(author|committer)\.(name|email))\b|toJSON\(github(\.event)?\)/i;
@@ -19,6 +20,13 @@ export function workflowHits(text: string, file: string): Hit[] {
   const lineAt = lineFinder(text);
   const [error] = document.errors;
   if (error) return [notScanned(file, 'Not scanned as a workflow. It does not parse.', lineAt(error.pos[0]))];
+
+  let workflow: unknown;
+  try {
+    workflow = document.toJS({ maxAliasCount: MOST_ALIASES });
+  } catch {
+    return [notScanned(file, 'Not scanned as a workflow. Its aliases lead nowhere, or multiply.')];
+  }
 
   const hits: Hit[] = [];
   visit(document, {
@@ -40,7 +48,7 @@ export function workflowHits(text: string, file: string): Hit[] {
     },
   });
 
-  for (const path of forkCheckouts(document.toJS({ maxAliasCount: -1 }))) {
+  for (const path of forkCheckouts(workflow)) {
     const step = document.getIn(path, true) as Scalar | undefined;
     hits.push({
       rule: 'workflow-fork-code',

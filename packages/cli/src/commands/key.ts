@@ -58,19 +58,20 @@ function summaryOf({ principal, publicKey }: Pick<Enrolment, 'principal' | 'publ
 async function show(options: { json?: boolean }): Promise<void> {
   const repo = openRepo();
   const own = await ownEnrolments(repo);
-  const { signers } = await localTrust(repo);
+  const { signers, problem } = await localTrust(repo);
   const keys = own.map((each) => ({
     ...summaryOf(each),
     listed: signers.some(({ publicKey }) => publicKey === each.publicKey),
   }));
   const path = await machineKeyPath();
-  report(options, { path, keys }, () => {
+  report(options, { path, keys, problem }, () => {
     const standing = (listed: boolean) =>
       listed
         ? `listed in ${SIGNERS_FILE}`
         : `not listed, so CI does not trust it. Fix: ${repo.command('key add')}`;
     return [
       ...keys.map((each) => `${each.key}\n  ${each.fingerprint}, ${standing(each.listed)}`),
+      ...(problem ? [`${SIGNERS_FILE} ${problem}.`] : []),
       `This machine's secret key is ${path}`,
     ].join('\n');
   });
@@ -81,17 +82,21 @@ async function add(key: string | undefined, options: AddOptions): Promise<void> 
   const found = key
     ? [{ principal: '', publicKey: publicKeyIn(key), purposes: Object.values(PURPOSE) }]
     : await ownEnrolments(repo);
-  const wanted = found.map((each) => ({
-    ...each,
-    principal: options.name ?? each.principal,
-    purposes: options.for ? [PURPOSE[options.for]] : each.purposes,
-  }));
+  const only = options.for && PURPOSE[options.for];
+  // A person with a key of their own must not have the machine's trusted for approvals.
+  const wanted = found
+    .filter(({ purposes }) => !only || purposes.includes(only))
+    .map((each) => ({
+      ...each,
+      principal: options.name ?? each.principal,
+      purposes: only ? [only] : each.purposes,
+    }));
   if (wanted.some(({ principal }) => !/^[^\s,"#]+$/.test(principal))) {
     throw new GstackError('usage', 'The key needs an owner, named in one word.', {
       fix: 'Add --name with the address that they commit under.',
     });
   }
-  const added = addSigners(repo, wanted).map(summaryOf);
+  const added = addSigners(repo, wanted, { widen: Boolean(only) }).map(summaryOf);
   if (added.length > 0) stageFiles(repo, [SIGNERS_FILE]);
   report(options, { added }, () => {
     if (added.length === 0) return `${SIGNERS_FILE} lists that key already.`;
@@ -112,13 +117,15 @@ function publicKeyIn(keyOrFile: string): string {
 
 async function remove(who: string, options: { json?: boolean }): Promise<void> {
   const repo = openRepo();
-  const { signers } = await localTrust(repo);
+  const { signers, problem } = await localTrust(repo);
   const matching = signers.filter(
-    ({ principal, publicKey }) => principal === who || fingerprint(publicKey) === who,
+    ({ principal, publicKey }) =>
+      principal.toLowerCase() === who.toLowerCase() || fingerprint(publicKey) === who,
   );
   if (matching.length === 0) {
     const fix = suggest(who, [...new Set(signers.map(({ principal }) => principal))]);
-    throw new GstackError('usage', `${SIGNERS_FILE} does not list "${who}".`, { fix });
+    const cause = problem ? ` It ${problem}.` : '';
+    throw new GstackError('usage', `${SIGNERS_FILE} does not list "${who}".${cause}`, { fix });
   }
   removeSigners(repo, matching);
   stageFiles(repo, [SIGNERS_FILE]);

@@ -30,7 +30,7 @@ export function define(command: Command): void {
   describe(command, 'Read, verify and prune the records.', 'gstack ledger log');
   describe(command.command('log'), 'List the records, newest first.', 'gstack ledger log --check review')
     .option('--check <id>', "only this check's")
-    .option('-n, --limit <count>', 'how many', Number, 50)
+    .option('-n, --limit <count>', 'how many', countFrom, 50)
     .option(...JSON_OPTION)
     .action(log);
   describe(command.command('show'), 'Print one record.', 'gstack ledger show 3fa81c07d2e4')
@@ -57,6 +57,13 @@ export function define(command: Command): void {
     .option('--dry-run', 'only count them')
     .option(...JSON_OPTION)
     .action(prune);
+}
+
+function countFrom(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new GstackError('usage', `"${text}" is not a count.`, {
+    fix: 'Give --limit a whole number, such as 20.',
+  });
 }
 
 function described(entry: Entry) {

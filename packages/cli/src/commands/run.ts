@@ -70,10 +70,7 @@ async function run(names: string[], options: Options): Promise<void> {
   if (roles.length > 0)
     ({ context, runs } = await (await import('../reviews.ts')).runReviews(context, roles, options));
 
-  const lines = new Map<string, CheckVerdict>();
-  for (const line of gates.flatMap((gate) => assess(context, gate).checks))
-    if (line.state !== 'skipped' || !lines.has(line.id)) lines.set(line.id, line);
-  for (const check of checks) lines.set(check.id, { id: check.id, ...evidenceFor(context, check) });
+  const lines = linesFor(context, { checks, gates });
   for (const [id, review] of runs) lines.set(id, { id, ...review, ...lines.get(id) });
 
   const result = { checks: [...lines.values()] };
@@ -84,6 +81,21 @@ async function run(names: string[], options: Options): Promise<void> {
     return text.join('\n') || 'There is nothing to run.';
   });
   process.exitCode = exitCodeOf(result);
+}
+
+/** One line for each check. What keeps one gate closed is never hidden by another's line of the same name. */
+function linesFor(context: Context, { checks, gates }: Selection): Map<string, CheckVerdict> {
+  const all = [
+    ...gates.flatMap((gate) => assess(context, gate).checks),
+    ...checks.map((check) => ({ id: check.id, ...evidenceFor(context, check) })),
+  ];
+  const lines = new Map<string, CheckVerdict>();
+  for (const line of all) {
+    const earlier = lines.get(line.id);
+    const stands = earlier && (line.state === 'skipped' || blockers({ checks: [earlier] }).length > 0);
+    if (!stands) lines.set(line.id, line);
+  }
+  return lines;
 }
 
 /** A name that is no check, stage or gate may be a role, also one that the policy does not use. */

@@ -1,10 +1,12 @@
 import { userInfo } from 'node:os';
+import { GstackError } from '../errors.ts';
 import type { Repo } from '../git/repo.ts';
 import { SIGNERS_FILE } from '../paths.ts';
 import { readText, writeAtomic } from '../system/files.ts';
+import { lineEndOf } from '../text.ts';
 import { machineKey, personalKey } from './keys.ts';
 import { PURPOSE, type Purpose } from './record.ts';
-import { parseSigners, type SignerEntry, signerLine } from './signers.ts';
+import { isTrustedFor, parseSigners, type SignerEntry, signerLine } from './signers.ts';
 
 const HEADER = `# The keys whose signatures CI trusts, in OpenSSH's allowed-signers format.
 # gstack-record covers reviews by agents; gstack-approval covers a person's approvals and waivers.
@@ -28,20 +30,34 @@ export async function ownEnrolments(repo: Repo): Promise<Enrolment[]> {
   ];
 }
 
-/** Adds the keys that the signers file lacks, and returns them. */
-export function addSigners(repo: Repo, enrolments: Enrolment[]): Enrolment[] {
-  const text = readText(repo.path(SIGNERS_FILE)) ?? HEADER;
-  const listed = new Set(parseSigners(text).entries.map(({ publicKey }) => publicKey));
-  const added = enrolments.filter(({ publicKey }) => !listed.has(publicKey));
-  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
+/** Adds the keys that the signers file lacks, and returns them. With `widen`, also those that it trusts for less. */
+export function addSigners(repo: Repo, enrolments: Enrolment[], { widen = false } = {}): Enrolment[] {
+  const text = signersText(repo) ?? HEADER;
+  const { entries } = parseSigners(text);
+  const added = enrolments.filter(({ publicKey, purposes }) => {
+    const own = entries.filter((entry) => entry.publicKey === publicKey);
+    const isTrusted = (purpose: Purpose) => own.some((entry) => isTrustedFor(entry, purpose));
+    return widen ? !purposes.every(isTrusted) : own.length === 0;
+  });
+  const lineEnd = lineEndOf(text);
   const lines = added.map((each) => signerLine(each.principal, each.publicKey, each.purposes) + lineEnd);
-  if (added.length > 0)
-    writeAtomic(repo.path(SIGNERS_FILE), text.replace(/(?<=[^\n])$/, lineEnd) + lines.join(''));
+  if (added.length > 0) writeSigners(repo, text.replace(/(?<=[^\n])$/, lineEnd) + lines.join(''));
   return added;
 }
 
 export function removeSigners(repo: Repo, entries: SignerEntry[]): void {
   const gone = new Set(entries.map(({ line }) => line));
-  const lines = (readText(repo.path(SIGNERS_FILE)) ?? '').split(/(?<=\n|\r(?!\n))/);
-  writeAtomic(repo.path(SIGNERS_FILE), lines.filter((_, at) => !gone.has(at + 1)).join(''));
+  const lines = (signersText(repo) ?? '').split(/(?<=\n|\r(?!\n))/);
+  writeSigners(repo, lines.filter((_, at) => !gone.has(at + 1)).join(''));
+}
+
+// Writing back what was not read as UTF-8 would ruin every line.
+function signersText(repo: Repo): string | undefined {
+  const text = readText(repo.path(SIGNERS_FILE));
+  if (!text?.includes('\0')) return text;
+  throw new GstackError('input', `${SIGNERS_FILE} is not UTF-8 text.`, { fix: 'Save it as UTF-8.' });
+}
+
+function writeSigners(repo: Repo, text: string): void {
+  writeAtomic(repo.path(SIGNERS_FILE), text, { draftFolder: repo.cacheFolder() });
 }

@@ -1,5 +1,5 @@
 import { lstatSync, readFileSync } from 'node:fs';
-import { LIMITS } from '../limits.ts';
+import { LIMITS, sizeText } from '../limits.ts';
 import { unlessMissing } from '../system/files.ts';
 import { type Envelope, openEnvelope } from './envelope.ts';
 import type { LedgerRecord } from './record.ts';
@@ -27,7 +27,10 @@ export class Entry {
   verify(): Verification {
     this.verification ??= this.envelope
       ? verifyEnvelope(this.envelope, this.trust)
-      : { trusted: false, why: 'was altered, and cannot be read' };
+      : {
+          trusted: false,
+          why: `was altered or is over the limit of ${sizeText(LIMITS.recordBytes)}, and cannot be read`,
+        };
     return this.verification;
   }
 

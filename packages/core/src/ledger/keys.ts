@@ -6,6 +6,7 @@ import { join, resolve } from 'node:path';
 import { GstackError, systemCode } from '../errors.ts';
 import type { Repo } from '../git/repo.ts';
 import { loadSettings } from '../settings/load.ts';
+import { isDenied } from '../system/faults.ts';
 import { readText, uniqueName, writeAtomic } from '../system/files.ts';
 import { userConfigFolder } from '../system/places.ts';
 import { scratchFile } from '../system/scratch.ts';
@@ -32,7 +33,15 @@ export async function findMachineKey(): Promise<Signer | undefined> {
 /** This machine's key, made on first use. */
 export async function machineKey(): Promise<Signer> {
   const path = await machineKeyPath();
-  if (!existsSync(path)) createKey(path);
+  try {
+    if (!existsSync(path)) createKey(path);
+  } catch (cause) {
+    if (!isDenied(cause)) throw cause;
+    throw new GstackError('state', `This machine has no signing key yet, and ${path} cannot be written.`, {
+      fix: 'Run `gstack key show` once outside any sandbox, or set XDG_CONFIG_HOME to a folder of your own.',
+      cause,
+    });
+  }
   return readKey(path);
 }
 

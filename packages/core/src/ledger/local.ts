@@ -3,11 +3,12 @@ import { digestOf, sha256 } from '../digest.ts';
 import type { Repo } from '../git/repo.ts';
 import { once, remembered } from '../lazy.ts';
 import { LOCAL_LEDGER_FOLDER, RECORD_SUFFIX } from '../paths.ts';
+import { keptAnchor } from '../review/anchor.ts';
 import { ignoredFolder, listFolder, uniqueName, writeAtomic } from '../system/files.ts';
 import { Entry, readRecordFile } from './entry.ts';
 import { sealEnvelope } from './envelope.ts';
 import type { Signer } from './keys.ts';
-import type { RecordOf } from './record.ts';
+import type { KeptFinding, RecordOf } from './record.ts';
 import type { Trust } from './trust.ts';
 
 const KEPT_RUNS = 1000;
@@ -37,11 +38,14 @@ export class LocalLedger {
     this.trust = trust;
   }
 
-  /** Newest first. */
+  /** Newest first. Of two that were written at once, a pass comes last. */
   find(check: Named, key: string): Entry[] {
     const prefix = prefixOf(check, key);
     const names = this.names().filter((name) => name.startsWith(prefix));
-    return names.sort((a, b) => countOf(b) - countOf(a)).map((name) => this.entry(name));
+    const passed = (name: string) => Number(this.entry(name).record?.result === 'passed');
+    return names
+      .sort((a, b) => countOf(b) - countOf(a) || passed(a) - passed(b))
+      .map((name) => this.entry(name));
   }
 
   /** The latest records of a check, on any content. */
@@ -63,11 +67,17 @@ export class LocalLedger {
 
   add(record: LocalRecord, signer: Signer): string {
     const prefix = prefixOf({ id: record.check, definition: record.definition }, keyOf(record));
-    const folder = ignoredFolder(this.repo.path(LOCAL_LEDGER_FOLDER));
     const before = this.list();
-    const count = Math.max(0, ...before.filter((name) => name.startsWith(prefix)).map(countOf)) + 1;
-    const name = `${prefix}${count}.${uniqueName()}${RECORD_SUFFIX}`;
-    writeAtomic(`${folder}/${name}`, sealEnvelope(record, [signer]));
+    const earlier = before.filter((name) => name.startsWith(prefix));
+    const name = `${prefix}${Math.max(0, ...earlier.map(countOf)) + 1}.${uniqueName()}${RECORD_SUFFIX}`;
+    try {
+      const folder = ignoredFolder(this.repo.path(LOCAL_LEDGER_FOLDER), this.repo.cacheFolder());
+      writeAtomic(`${folder}/${name}`, sealEnvelope(withoutSource(record), [signer]));
+    } catch (error) {
+      // On a full disk, the failure must still keep an older pass from opening a gate.
+      if (record.type === 'run' && record.result === 'failed') this.remove(earlier);
+      throw error;
+    }
     this.prune(
       before.filter((each) => !isProgress(each)),
       KEPT_RUNS,
@@ -92,11 +102,19 @@ export class LocalLedger {
     );
   }
 
-  // Oldest first, so that a failure never goes before the pass that it outranks.
   private prune(names: string[], kept: number): void {
     if (names.length < kept * 1.2) return;
-    for (const name of this.oldestFirst(names).slice(0, -kept))
-      rmSync(this.repo.path(LOCAL_LEDGER_FOLDER, name), { force: true });
+    const old = this.oldestFirst(names).slice(0, -kept);
+    // File times can be wrong, and a failure must never go before the pass that it outranks.
+    const byCount = (a: string, b: string) => countOf(a) - countOf(b);
+    const newestGone = new Map(old.sort(byCount).map((name) => [seriesOf(name), countOf(name)]));
+    this.remove(
+      names.filter((name) => countOf(name) <= (newestGone.get(seriesOf(name)) ?? -1)).sort(byCount),
+    );
+  }
+
+  private remove(names: string[]): void {
+    for (const name of names) rmSync(this.repo.path(LOCAL_LEDGER_FOLDER, name), { force: true });
   }
 
   private oldestFirst(names: string[]): string[] {
@@ -106,6 +124,16 @@ export class LocalLedger {
     });
     return aged.sort((a, b) => a.time - b.time).map(({ name }) => name);
   }
+}
+
+/** A reviewer's findings, less the source text that they point at: it may be a secret. */
+function withoutSource(record: LocalRecord): LocalRecord {
+  if (record.type === 'run') return record;
+  const findings = (record.findings as KeptFinding[]).map(({ quote: _quote, anchor, ...finding }) => ({
+    ...finding,
+    anchor: anchor && keptAnchor(anchor),
+  }));
+  return { ...record, findings };
 }
 
 function keyOf(record: LocalRecord): string {
@@ -119,6 +147,10 @@ function prefixOf({ id, definition }: Named, key: string): string {
 
 function isProgress(name: string): boolean {
   return name.includes(`.${PROGRESS}-`);
+}
+
+function seriesOf(name: string): string {
+  return name.split('.', 2).join('.');
 }
 
 function countOf(name: string): number {

@@ -17,6 +17,8 @@ interface Common {
   time: string;
   branch?: string;
   actor: 'agent' | 'person';
+  /** Counts up through records whose order matters, because clocks can be wrong. */
+  turn?: number;
 }
 
 /** gstack ran a check on some content. */
@@ -48,13 +50,27 @@ export interface NamedFinding extends Finding {
   id: string;
 }
 
+/** A finding holds while its file has these lines at least this often. */
+export interface Anchor {
+  text: string;
+  count: number;
+}
+
+/** The same in a record. The lengths spare a search from hashing every line. */
+export interface KeptAnchor {
+  digest: string;
+  lengths: number[];
+  count: number;
+}
+
 /** A blocking finding, with what tells when it no longer applies. */
 export interface OpenFinding extends NamedFinding {
-  /** It holds while the file has this text at least this often. */
-  anchor?: { text: string; count: number };
+  anchor?: Anchor;
   /** It applies while the change touches one of these files; with no anchor, while they all stay as they are. */
   about: Pick<FileChange, 'path' | 'to'>[];
 }
+
+export type KeptFinding = Omit<OpenFinding, 'anchor'> & { anchor?: Anchor | KeptAnchor };
 
 export interface Dismissal {
   id: string;
@@ -84,7 +100,7 @@ export interface ProgressRecord extends Common {
   steps: Step[];
   /** The parts read so far of files that fill more than a page. */
   parts: (Step & { part: string })[];
-  findings: OpenFinding[];
+  findings: KeptFinding[];
   dismissed: Dismissal[];
 }
 
@@ -129,6 +145,11 @@ export interface PlanRecord extends Common {
 export type LedgerRecord =
   PlanRecord | RunRecord | ReviewRecord | ProgressRecord | WaiverRecord | DocumentRecord;
 export type RecordOf<Type extends LedgerRecord['type']> = Extract<LedgerRecord, { type: Type }>;
+
+/** Oldest first. Records of earlier releases have no turn, and go by their time. */
+export function byTurn(a: Common, b: Common): number {
+  return (a.turn ?? 0) - (b.turn ?? 0) || a.time.localeCompare(b.time);
+}
 
 /** The two things that a key can be trusted for. They are the SSH signature namespaces. */
 export const PURPOSE = { records: 'gstack-record', approvals: 'gstack-approval' } as const;

@@ -1,6 +1,7 @@
 // OpenSSH's allowed-signers format: `principals [options] keytype key [comment]`.
+import { listSome } from '../text.ts';
 import type { Purpose } from './record.ts';
-import { keyLine } from './sshsig.ts';
+import { keyLine, keyType } from './sshsig.ts';
 
 export interface SignerEntry {
   /** The person. One person may have many keys. */
@@ -16,11 +17,17 @@ const UNDERSTOOD = ['namespaces', 'valid-after', 'valid-before'];
 
 /** The key in an OpenSSH public key line. */
 export function findPublicKey(text: string): string | undefined {
-  return KEY.exec(text)?.[2];
+  const [, type, key = ''] = KEY.exec(text) ?? [];
+  return type && keyType(key) === type ? key : undefined;
 }
 
-/** A line that cannot be read trusts nobody, and is listed under `unreadable` by its number. */
-export function parseSigners(text: string): { entries: SignerEntry[]; unreadable: number[] } {
+export interface Signers {
+  entries: SignerEntry[];
+  /** Why the file may list someone who is not among them. A line that cannot be read trusts nobody. */
+  problem?: string;
+}
+
+export function parseSigners(text: string): Signers {
   const entries: SignerEntry[] = [];
   const unreadable: number[] = [];
   for (const [at, raw] of text.split(/\r\n?|\n/).entries()) {
@@ -30,22 +37,24 @@ export function parseSigners(text: string): { entries: SignerEntry[]; unreadable
     if (entry) entries.push({ ...entry, line: at + 1 });
     else unreadable.push(at + 1);
   }
-  return { entries, unreadable };
+  if (text.includes('\0')) return { entries, problem: 'is not UTF-8 text' };
+  const problem = `cannot be read at line ${listSome(unreadable.map(String))}`;
+  return { entries, ...(unreadable.length > 0 && { problem }) };
 }
 
 function parseLine(line: string): Omit<SignerEntry, 'line'> | undefined {
-  const key = KEY.exec(line);
-  const [, quoted, bare, written = ''] =
-    /^(?:"([^"]+)"|(\S+))\s*(.*)$/.exec(line.slice(0, key?.index ?? 0)) ?? [];
+  const publicKey = findPublicKey(line);
+  const beforeKey = line.slice(0, Math.max(0, line.search(KEY)));
+  const [, quoted, bare, written = ''] = /^(?:"([^"]+)"|(\S+))(.*)$/s.exec(beforeKey) ?? [];
   const [principal] = (quoted ?? bare ?? '').split(',');
-  if (!key?.[2] || !principal) return undefined;
+  if (!publicKey || !principal) return undefined;
   const options = new Map<string, string>();
   for (const option of written.trim().match(/(?:[^,"]|"[^"]*"?)+/g) ?? []) {
     const [, name = '', value = ''] = /^([\w-]+)="([^"]*)"$/.exec(option) ?? [];
     if (!UNDERSTOOD.includes(name.toLowerCase())) return undefined;
     options.set(name.toLowerCase(), value);
   }
-  return { principal, publicKey: key[2], options };
+  return { principal, publicKey, options };
 }
 
 export function isTrustedFor({ options }: SignerEntry, purpose: Purpose, now = Date.now()): boolean {

@@ -7,7 +7,7 @@ import { scratchFile } from '../system/scratch.ts';
 const MAGIC = Buffer.from('SSHSIG');
 const VERSION = Buffer.from([0, 0, 0, 1]);
 const ED25519 = 'ssh-ed25519';
-const ARMOUR = /^-----BEGIN SSH SIGNATURE-----\s+([A-Za-z0-9+/=\s]+)-----END SSH SIGNATURE-----\s*$/;
+const ARMOUR = /^-----BEGIN SSH SIGNATURE-----\s([A-Za-z0-9+/=\s]+)-----END SSH SIGNATURE-----\s*$/;
 
 function pack(...fields: (string | Uint8Array)[]): Buffer {
   return Buffer.concat(
@@ -41,9 +41,15 @@ export function encodePublicKey(raw: Buffer): string {
   return pack(ED25519, raw).toString('base64');
 }
 
+/** The type that a key names inside itself. Undefined for one that is cut short or is no key. */
+export function keyType(publicKey: string): string | undefined {
+  const [type, body] = unpack(Buffer.from(publicKey, 'base64'));
+  return body && String(type);
+}
+
 /** `ssh-ed25519 AAAA..` */
 export function keyLine(publicKey: string): string {
-  return `${unpack(Buffer.from(publicKey, 'base64'))[0] ?? ''} ${publicKey}`;
+  return `${keyType(publicKey)} ${publicKey}`;
 }
 
 export function fingerprint(publicKey: string): string {
@@ -75,7 +81,7 @@ export function verifySsh(message: Buffer, namespace: string, armoured: string):
   if (String(hash) !== 'sha512' && String(hash) !== 'sha256') return undefined;
 
   const valid =
-    String(unpack(key)[0]) === ED25519
+    keyType(key.toString('base64')) === ED25519
       ? verifyEd25519(signedBytes(message, namespace, String(hash)), key, signature)
       : verifyWithOpenSsh(message, namespace, armoured);
   return valid ? key.toString('base64') : undefined;

@@ -76,15 +76,38 @@ const steps = listOf(shaped({ path: text, from: state, to: state, how }));
 const finding = shaped({ rule: text, severity: text, message: text, file: optional(text) });
 const findings = listOf(finding);
 const dismissed = listOf(shaped({ id: text, reason: text, finding }));
+// These become paths, some before the signature is checked.
+const name = matching(/^(?!\.\.?$)[^/\0]+$/);
 const documents: Test = (value) =>
-  isObject(value) && Object.values(value).every(matching(/^([0-9a-f]{40,64})?$/));
+  isObject(value) &&
+  Object.keys(value).every(name) &&
+  Object.values(value).every(matching(/^([0-9a-f]{40,64})?$/));
 
-const COMMON = shaped({ check: text, definition: digest, time: text, result: text, summary: optional(text) });
+const COMMON = shaped({
+  check: text,
+  definition: digest,
+  time: text,
+  turn: optional(Number.isInteger),
+  result: text,
+  summary: optional(text),
+});
 const BY_TYPE: Record<LedgerRecord['type'], Test> = {
-  run: shaped({ content: digest, findings: optional(findings), files: optional(listOf(text)) }),
+  run: shaped({
+    content: digest,
+    findings: optional(findings),
+    files: optional(listOf(text)),
+    blobs: optional(listOf(text)),
+  }),
   review: shaped({ result: matching(/^passed$/), how, steps, findings, dismissed }),
   progress: shaped({ steps, parts: steps, findings, dismissed }),
-  document: shaped({ how, sprint: text, wrote: text, documents, findings, dismissed }),
+  document: shaped({
+    how,
+    sprint: name,
+    wrote: name,
+    documents,
+    findings,
+    dismissed,
+  }),
   plan: shaped({ content: digest, plan: text, files: listOf(text) }),
   waiver: shaped({ content: digest, reason: text, expires: text }),
 };

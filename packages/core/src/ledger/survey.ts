@@ -1,6 +1,7 @@
 // The whole ledger at once, for people. Gates never read it this way.
 import { rmSync } from 'node:fs';
 import { trunkRefs } from '../content/trunks.ts';
+import { GstackError } from '../errors.ts';
 import { listTree } from '../git/objects.ts';
 import type { Repo } from '../git/repo.ts';
 import { LEDGER_FOLDER } from '../paths.ts';
@@ -37,5 +38,8 @@ export async function prunableRecords(repo: Repo, policy: Policy, olderThanMs: n
 
 export function removeRecords(repo: Repo, paths: string[]): void {
   for (const path of paths) rmSync(repo.path(path));
-  stageFiles(repo, paths);
+  if (paths.length === 0 || stageFiles(repo, paths)) return;
+  throw new GstackError('git', 'The records are removed, but git could not stage that.', {
+    fix: `git add --update ${repo.shellPath(LEDGER_FOLDER)}`,
+  });
 }

@@ -11,27 +11,29 @@ import { fingerprint } from './sshsig.ts';
 /** Whose signatures count. */
 export interface Trust {
   signers: SignerEntry[];
+  /** What is wrong with the signers file. */
+  problem?: string;
   /** This machine's key counts locally, listed or not. */
   ownKey?: string;
   /** The moment at which keys must be valid. Default: now. */
   at?: number;
 }
 
-export type Verification =
-  | {
-      trusted: true /** Undefined for this machine's own key when it is not listed. */;
-      principal: string | undefined;
-    }
-  | { trusted: false; why: string };
+/** There is no principal for this machine's own key when it is not listed. */
+export type Verification = { trusted: true; principal: string | undefined } | { trusted: false; why: string };
 
 export async function localTrust(repo: Repo): Promise<Trust> {
-  const signers = parseSigners(readText(repo.path(SIGNERS_FILE)) ?? '').entries;
-  return { signers, ownKey: (await findMachineKey())?.publicKey };
+  return { ...listedIn(readText(repo.path(SIGNERS_FILE))), ownKey: (await findMachineKey())?.publicKey };
 }
 
 /** The signers that a commit lists, and nobody else. */
 export function trustAt(repo: Repo, commit: string): Trust {
-  return { signers: parseSigners(textAt(repo, commit, SIGNERS_FILE) ?? '').entries };
+  return listedIn(textAt(repo, commit, SIGNERS_FILE));
+}
+
+function listedIn(text = ''): Trust {
+  const { entries, problem } = parseSigners(text);
+  return { signers: entries, problem };
 }
 
 export function verifyEnvelope(envelope: Envelope, trust: Trust): Verification {
@@ -43,5 +45,6 @@ export function verifyEnvelope(envelope: Envelope, trust: Trust): Verification {
   const principal = listed.find((entry) => isTrustedFor(entry, purpose, trust.at))?.principal;
   if (principal || keys.some((key) => key === trust.ownKey)) return { trusted: true, principal };
   const lack = listed.length > 0 ? `does not trust for ${purpose}` : 'does not list';
-  return { trusted: false, why: `is signed by a key that ${SIGNERS_FILE} ${lack} (${fingerprint(first)})` };
+  const why = `is signed by a key that ${SIGNERS_FILE} ${lack} (${fingerprint(first)})`;
+  return { trusted: false, why: trust.problem ? `${why}. That file ${trust.problem}` : why };
 }

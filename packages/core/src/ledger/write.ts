@@ -15,7 +15,8 @@ export interface Written {
 /** Signs a record that CI cannot rerun, writes it to the tracked ledger, and stages it. */
 export async function shareRecord(repo: Repo, record: LedgerRecord): Promise<Written> {
   const personal = purposeOf(record) === PURPOSE.approvals ? personalKey(repo) : undefined;
-  const line = sealEnvelope(record, [...(personal ? [personal] : []), await machineKey()]);
+  const { withSecretsMasked } = await import('./mask.ts');
+  const line = sealEnvelope(withSecretsMasked(record), [...(personal ? [personal] : []), await machineKey()]);
   const stamp = record.time.replace(/\D/g, '').slice(0, 14);
   const path = `${LEDGER_FOLDER}/${record.check}.${stamp}.${sha256(line).slice(0, 12)}${RECORD_SUFFIX}`;
   // The draft lies in an ignored folder, so a kill leaves nothing that could be committed.

@@ -119,7 +119,7 @@ function pathProblems(data: unknown, checks: WrittenCheck[]): Problem[] {
   return [
     ...where(
       files,
-      (file) => /^(\/|\.\.(\/|$))/.test(posix.normalize(file)),
+      (file) => /^(\/|[a-z]:\/|\.\.(\/|$))/i.test(posix.normalize(file.replaceAll('\\', '/'))),
       'must be a path inside the repository.',
     ),
     ...where(

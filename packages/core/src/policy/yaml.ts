@@ -5,11 +5,18 @@ import {
   isNode,
   isScalar,
   isSeq,
+  Lexer,
   LineCounter,
+  type Node,
+  type Pair,
+  Parser,
   parseDocument,
+  type Scalar,
   visit,
+  type YAMLMap,
 } from 'yaml';
 import { messageOf } from '../errors.ts';
+import { remembered } from '../lazy.ts';
 import { printable } from '../text.ts';
 import { describePath, type Problem } from './problems.ts';
 
@@ -19,18 +26,42 @@ export interface Located {
   message: string;
 }
 
+const MOST_DEPTH = 100;
+// Most files are too short to do harm, and are spared a second parse.
+const SMALL = 2048;
+
+/** The parser would take hundreds of megabytes over a file of nothing but `[`. */
+function nestsTooDeep(text: string): boolean {
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(text)) {
+    Array.from(parser.next(lexeme));
+    if (parser.stack.length > MOST_DEPTH) return true;
+  }
+  return false;
+}
+
+// The merge key's value is a symbol.
+function nameOf({ value, source = '' }: Scalar): string {
+  return typeof value === 'symbol' ? source : String(value);
+}
+
 /** YAML that remembers where each value was written. */
 export class YamlFile {
   readonly data: unknown;
   readonly syntaxErrors: Located[];
   private readonly document: Document;
   private readonly lines = new LineCounter();
+  private readonly pairs = new Map<YAMLMap, Map<string, Pair>>();
 
   /** Values under `textKeys` stay as typed, so that `run: true` is the program and, with `all`, `05` keeps its zero. */
   constructor(text: string, textKeys: readonly string[] | 'all' = []) {
-    this.document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), {
+    const plain = text.replace(/\r(?!\n)/g, '\n');
+    const tooDeep = plain.length > SMALL && nestsTooDeep(plain);
+    this.document = parseDocument(tooDeep ? '' : plain, {
       schema: textKeys === 'all' ? 'failsafe' : 'core',
       merge: true,
+      // The library's own check compares every key with every other.
+      uniqueKeys: false,
       lineCounter: this.lines,
       prettyErrors: false,
       logLevel: 'error',
@@ -42,27 +73,21 @@ export class YamlFile {
       ...tags.map((tag) => this.at(tag.pos[0], 'A value that starts with ! needs quotes around it.')),
     ];
     // Text copied from a web page can have these, and they look just like the space that YAML needs.
-    const hardSpace = /^[ -]*(?:[\w-]+:)?\u00a0/m.exec(text);
+    const hardSpace = /^[ -]*(?:\w[\w-]*:)?\u00a0/m.exec(text);
     if (hardSpace) {
       const offset = hardSpace.index + hardSpace[0].length - 1;
       this.syntaxErrors = [this.at(offset, 'This is a no-break space. Type a plain space in its place.')];
     }
+    if (tooDeep) this.syntaxErrors = [this.at(0, `The file nests more than ${MOST_DEPTH} deep.`)];
     if (text.includes('\0'))
       this.syntaxErrors = [this.at(0, 'The file is not UTF-8 text. Save it as UTF-8.')];
-    const anchors = new Set<string | undefined>();
     visit(this.document, {
       Pair(_, { key, value }) {
         const literal = textKeys !== 'all' && isScalar(key) && textKeys.includes(String(key.value));
         if (literal && isScalar(value) && value.value !== null) value.value = value.source ?? value.value;
       },
-      Node: (_, node) => {
-        if (!isAlias(node)) anchors.add(node.anchor);
-        else if (!anchors.has(node.source)) {
-          const message = `There is no anchor &${node.source}. A value that starts with * needs quotes around it.`;
-          this.syntaxErrors.push(this.at(node.range?.[0] ?? 0, message));
-        }
-      },
     });
+    this.syntaxErrors = this.syntaxErrors.concat(this.aliasErrors(), this.keyErrors());
     try {
       if (this.syntaxErrors.length === 0) this.data = this.document.toJS({ maxAliasCount: 2000 });
     } catch (error) {
@@ -75,8 +100,7 @@ export class YamlFile {
     let offset = 0;
     for (const [depth, step] of path.entries()) {
       const parent = isAlias(node) ? node.resolve(this.document) : node;
-      const pair =
-        isMap(parent) && parent.items.find(({ key }) => isScalar(key) && String(key.value) === String(step));
+      const pair = isMap(parent) && this.pairsOf(parent).get(String(step));
       node = pair ? pair.value : isSeq(parent) && parent.items[Number(step)];
       const onValue = depth === path.length - 1 && !atKey && isScalar(node) && node.value !== null;
       const marked = pair && !onValue ? pair.key : node;
@@ -84,6 +108,43 @@ export class YamlFile {
       offset = marked.range?.[0] ?? offset;
     }
     return this.at(offset, `${describePath(path) || 'The file'} ${message}`);
+  }
+
+  private keyErrors(): Located[] {
+    const errors: Located[] = [];
+    visit(this.document, {
+      Map: (_, map) => {
+        for (const { key } of map.items) {
+          const isRepeated = isScalar(key) && this.pairsOf(map).get(nameOf(key))?.key !== key;
+          if (isRepeated && nameOf(key) !== '<<')
+            errors.push(this.at(key.range?.[0] ?? 0, 'Map keys must be unique'));
+        }
+      },
+    });
+    return errors;
+  }
+
+  /** The first pair under each key. */
+  private pairsOf(map: YAMLMap): Map<string, Pair> {
+    const named = (pair: Pair) => (isScalar(pair.key) ? [[nameOf(pair.key), pair] as const] : []);
+    return remembered(this.pairs, map, () => new Map(map.items.flatMap(named).reverse()));
+  }
+
+  private aliasErrors(): Located[] {
+    const anchors = new Map<string | undefined, Node>();
+    const errors: Located[] = [];
+    visit(this.document, {
+      Node: (_, node, parents) => {
+        if (!isAlias(node)) return void anchors.set(node.anchor, node);
+        const target = anchors.get(node.source);
+        if (target && !parents.includes(target)) return;
+        const message = target
+          ? `*${node.source} lies inside the value that it stands for.`
+          : `There is no anchor &${node.source}. A value that starts with * needs quotes around it.`;
+        errors.push(this.at(node.range?.[0] ?? 0, message));
+      },
+    });
+    return errors;
   }
 
   private at(offset: number, message: string): Located {

@@ -2,20 +2,16 @@ import type { Finding } from '../finding.ts';
 import type { Context } from '../gate/context.ts';
 import { stateAt, textOfState } from '../git/objects.ts';
 import { PROGRESS } from '../ledger/local.ts';
-import type { Dismissal, NamedFinding, OpenFinding, ProgressRecord } from '../ledger/record.ts';
+import type {
+  Dismissal,
+  KeptAnchor,
+  KeptFinding,
+  NamedFinding,
+  OpenFinding,
+  ProgressRecord,
+} from '../ledger/record.ts';
 import type { Check } from '../policy/types.ts';
-
-/** Text without its white space, so that reformatting a line does not count as mending it. */
-export function squeeze(text: string): string {
-  return text.replace(/\s+/g, '');
-}
-
-/** How often a run of whole lines stands in a text. */
-export function countLinesIn(text: string, lines: string): number {
-  const wanted = lines.split('\n').map(squeeze);
-  const all = text.split('\n').map(squeeze);
-  return all.filter((_, start) => wanted.every((line, at) => all[start + at] === line)).length;
-}
+import { keptAnchor, startsOf } from './anchor.ts';
 
 /** This machine's unfinished reviews for a check, newest first. */
 export function reviewProgress({ local }: Context, check: Check): ProgressRecord[] {
@@ -33,15 +29,28 @@ export function openFindings(context: Context, check: Check): OpenFinding[] {
   const dismissed = new Set(progress.flatMap((record) => record.dismissed.map(({ id }) => id)));
   const changed = new Map(context.files.map(({ path, to }) => [path, to]));
 
-  const stillHolds = ({ about, anchor, file = '' }: OpenFinding) => {
-    if (!anchor) return about.every(({ path, to }) => changed.get(path) === to);
-    if (!about.some(({ path }) => changed.has(path))) return false;
+  const asItStands = ({ anchor, ...finding }: KeptFinding): OpenFinding | undefined => {
+    const { about, file = '' } = finding;
+    if (!anchor) return about.every(({ path, to }) => changed.get(path) === to) ? finding : undefined;
+    if (!about.some(({ path }) => changed.has(path))) return undefined;
     const state = changed.get(file) ?? stateAt(context.repo, context.subject.tree, file);
-    return countLinesIn(textOfState(context.repo, state) ?? '', anchor.text) >= anchor.count;
+    return foundIn(textOfState(context.repo, state) ?? '', finding, keptAnchor(anchor));
   };
   return progress
     .flatMap(({ findings }) => findings)
-    .filter((finding) => !dismissed.has(finding.id) && stillHolds(finding));
+    .filter(({ id }) => !dismissed.has(id))
+    .flatMap((finding) => asItStands(finding) ?? []);
+}
+
+/** The finding at the line where its text now is, or undefined once that text has gone. */
+function foundIn(text: string, finding: OpenFinding, anchor: KeptAnchor): OpenFinding | undefined {
+  const lines = text.split('\n');
+  const starts = startsOf(lines, anchor);
+  const distance = (start: number) => Math.abs(start + 1 - (finding.line ?? 1));
+  const [start] = starts.sort((a, b) => distance(a) - distance(b));
+  if (start === undefined || starts.length < anchor.count) return undefined;
+  const quoted = lines.slice(start, start + anchor.lengths.length).join('\n');
+  return { ...finding, line: start + 1, anchor: { text: quoted, count: anchor.count } };
 }
 
 /** A finding as a tracked record holds it. The quote is left out: it may be a secret that never gets committed. */

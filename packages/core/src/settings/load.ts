@@ -1,15 +1,23 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { userConfigFolder } from '../system/places.ts';
+import { digestOf } from '../digest.ts';
+import { readKeyed, writeKeyed } from '../system/cache.ts';
+import { readText } from '../system/files.ts';
+import { buildStamp, userConfigFolder } from '../system/places.ts';
 import type { Settings } from './read.ts';
 
 export function settingsPath(): string {
   return join(userConfigFolder(), 'config.yml');
 }
 
-/** The personal settings. Most people have none, and then the parser is not even loaded. */
+/** The personal settings. Every hook asks for them, and loading their parser would double its time. */
 export async function loadSettings(): Promise<Settings> {
-  if (!existsSync(settingsPath())) return {};
-  const { readSettingsFile } = await import('./read.ts');
-  return readSettingsFile(settingsPath());
+  const text = readText(settingsPath());
+  if (text === undefined) return {};
+  const key = digestOf({ text, built: buildStamp() });
+  const cached = readKeyed<Settings>('settings', key);
+  if (cached) return cached;
+  const { parseSettings } = await import('./read.ts');
+  const settings = parseSettings(settingsPath(), text);
+  writeKeyed('settings', key, settings);
+  return settings;
 }

@@ -1,7 +1,7 @@
 import { defaultLoaders } from 'cosmiconfig';
 import * as z from 'zod';
 import { GstackError, messageOf } from '../errors.ts';
-import { readText } from '../system/files.ts';
+import { describePath, parseWithProblems } from '../policy/problems.ts';
 import { reviewersSchema } from './reviewer-schema.ts';
 
 const settingsSchema = z.strictObject({
@@ -14,16 +14,19 @@ const settingsSchema = z.strictObject({
 
 export type Settings = z.infer<typeof settingsSchema>;
 
-/** Reads one named file with cosmiconfig's YAML loader alone: its search and `$import` can run a repository's code. */
-export function readSettingsFile(path: string): Settings {
+/** With cosmiconfig's YAML loader alone: its search and `$import` can run a repository's code. */
+export function parseSettings(path: string, text: string): Settings {
   const fix = `Correct or delete ${path}`;
   let data: unknown;
   try {
-    data = defaultLoaders['.yml'](path, readText(path) ?? '');
+    data = defaultLoaders['.yml'](path, text);
   } catch (cause) {
-    throw new GstackError('input', messageOf(cause), { fix, cause });
+    // The rest of the message quotes the file, where someone may have pasted a key.
+    const why = messageOf(cause).split('\n').slice(0, 2).join(' ');
+    throw new GstackError('input', text.includes('\0') ? `${path} is not UTF-8 text.` : why, { fix });
   }
-  const parsed = settingsSchema.safeParse(data ?? {});
-  if (!parsed.success) throw new GstackError('input', `${path}:\n${z.prettifyError(parsed.error)}`, { fix });
-  return parsed.data;
+  const { value, problems } = parseWithProblems(settingsSchema, data ?? {});
+  if (value) return value;
+  const lines = problems.map((each) => `${path}: ${describePath(each.path) || 'The file'} ${each.message}`);
+  throw new GstackError('input', lines.join('\n'), { fix });
 }

@@ -1,7 +1,7 @@
 // Which sprint a change belongs to. It is told from content, so a branch's name plays no part.
 import type { Context } from '../gate/context.ts';
 import { diffTrees } from '../git/diff.ts';
-import type { DocumentRecord } from '../ledger/record.ts';
+import { byTurn, type DocumentRecord } from '../ledger/record.ts';
 import type { Records } from '../ledger/shared.ts';
 import { SPRINTS_FOLDER } from '../paths.ts';
 
@@ -72,11 +72,16 @@ function latestSubmitted(context: Context, records: Records): string | undefined
   return records.about(ids).some(({ record }) => record?.type === 'document') ? name : undefined;
 }
 
+/** The turn of the next document that this change submits. */
+export function nextTurn(context: Context): number {
+  return (newestClaim(context, context.shared.withWaiting)?.turn ?? 0) + 1;
+}
+
 function newestClaim(context: Context, records: Records): DocumentRecord | undefined {
   const claims = records
     .recent()
     .flatMap((entry) => (entry.record?.type === 'document' ? [{ entry, record: entry.record }] : []))
-    .sort((a, b) => b.record.time.localeCompare(a.record.time));
+    .sort((a, b) => byTurn(b.record, a.record));
   return claims.find(
     ({ entry, record }) => documentId(context, record.sprint, record.wrote) && entry.verify().trusted,
   )?.record;

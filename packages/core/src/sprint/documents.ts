@@ -5,7 +5,7 @@ import type { DocumentRecord } from '../ledger/record.ts';
 import { shareRecord, stageFiles, type Written } from '../ledger/write.ts';
 import type { RoleHeader } from '../policy/role-header.ts';
 import type { Check, Policy } from '../policy/types.ts';
-import { documentId, documentPath } from './current.ts';
+import { documentId, documentPath, nextTurn } from './current.ts';
 
 export type DocumentRole = RoleHeader & { writes: string };
 /** Blob ids by document. One that is absent has the empty string, so that its arrival is a change too. */
@@ -63,7 +63,7 @@ export async function recordDocument(
     context.local.add({ ...record, how: 'self' }, await machineKey());
   }
   if (record.result === 'failed') return undefined;
-  const written = await shareRecord(context.repo, record);
+  const written = await shareRecord(context.repo, { ...record, turn: nextTurn(context) });
   const present = Object.keys(record.documents).filter((name) => record.documents[name]);
   if (context.subject.kind === 'worktree') {
     stageFiles(

@@ -1,6 +1,6 @@
 import { chmodSync, readFileSync, realpathSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
-import { isInside, listFolder, unlessMissing, writeAtomic } from './files.ts';
+import { isInside, listFolder, removeAbandonedDrafts, unlessMissing, writeAtomic } from './files.ts';
 
 export interface Edit {
   /** Relative to the root, with forward slashes. */
@@ -44,12 +44,14 @@ export class Edits {
   write(path: string, data: string | Uint8Array | undefined, { executable = false } = {}): void {
     const real = this.watch(path);
     const now = snapshot(real);
+    removeAbandonedDrafts(dirname(real));
     if (data === undefined) {
       if (now) this.remove(real);
       return;
     }
     if (!now?.bytes.equals(Buffer.from(data))) {
-      writeAtomic(real, data, { mode: executable ? 0o777 : 0o666 });
+      writeAtomic(real, data, { mode: now?.mode ?? (executable ? 0o777 : 0o666) });
+      // The umask may have taken bits away.
       if (now) chmodSync(real, now.mode);
     }
     if (executable && now && !(now.mode & 0o100)) chmodSync(real, now.mode | 0o111);
@@ -90,7 +92,7 @@ export class Edits {
   private remove(path: string): void {
     rmSync(path);
     let folder = dirname(path);
-    while (folder !== this.root && isInside(this.root, folder) && listFolder(folder).length === 0) {
+    while (relative(this.root, folder) && isInside(this.root, folder) && listFolder(folder).length === 0) {
       rmdirSync(folder);
       folder = dirname(folder);
     }

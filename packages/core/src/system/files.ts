@@ -11,10 +11,11 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, isAbsolute, relative, sep } from 'node:path';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { systemCode } from '../errors.ts';
 import { tooLarge } from '../limits.ts';
 import { decode } from '../text.ts';
+import { isAlive } from './alive.ts';
 
 /** Undefined when the path does not exist. Any other fault is thrown: unreadable never means empty. */
 export function unlessMissing<T>(read: () => T): T | undefined {
@@ -71,13 +72,34 @@ export function writeAtomic(
   options: { mode?: number; draftFolder?: string } = {},
 ): void {
   mkdirSync(dirname(path), { recursive: true });
-  const draft = `${options.draftFolder ?? dirname(path)}/.gstack-${uniqueName()}.tmp`;
+  const draft = join(options.draftFolder ?? dirname(path), `.gstack-${uniqueName()}.tmp`);
   try {
     writeFileSync(draft, data, { mode: options.mode });
-    renameSync(draft, path);
+    replace(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;
+  }
+}
+
+// Windows refuses for as long as another process, such as a virus scanner, has either file open.
+function replace(draft: string, path: string): void {
+  for (let triesLeft = process.platform === 'win32' ? 40 : 0; ; triesLeft--) {
+    try {
+      renameSync(draft, path);
+      return;
+    } catch (error) {
+      if (triesLeft === 0 || !['EPERM', 'EBUSY', 'EACCES'].includes(systemCode(error) ?? '')) throw error;
+      pause(25);
+    }
+  }
+}
+
+/** Removes the drafts that killed writers left in a folder, where `git add` would take them. */
+export function removeAbandonedDrafts(folder: string): void {
+  for (const name of listFolder(folder)) {
+    const pid = /^\.gstack-(\d+)-\w*\.tmp$/.exec(name)?.[1];
+    if (pid && !isAlive(Number(pid))) rmSync(join(folder, name), { force: true });
   }
 }
 
@@ -92,9 +114,9 @@ export function isInside(folder: string, path: string): boolean {
 }
 
 /** Makes a folder that git ignores by its own `.gitignore`, whatever the project's says. */
-export function ignoredFolder(path: string): string {
+export function ignoredFolder(path: string, draftFolder?: string): string {
   const rules = `${path}/.gitignore`;
-  if (!existsSync(rules)) writeAtomic(rules, '*\n');
+  if (!existsSync(rules)) writeAtomic(rules, '*\n', { draftFolder });
   return path;
 }
 

@@ -1,11 +1,9 @@
 // gstack's own lines in a file that takes `#` comments. Taking them out gives back the same bytes.
+import { lineEndOf } from '../text.ts';
+
 const START = '# gstack: start';
 const END = '# gstack: end';
 const BLOCK = `${START}\\r?\\n[^]*?${END}`;
-
-function lineEndOf(text: string): string {
-  return text.includes('\r\n') ? '\r\n' : '\n';
-}
 
 /** Replaces our block where it stands. A new one goes at `offset`, the start of a line, or else last. */
 export function withMarkedLines(text: string | undefined, lines: string[], offset?: number): string {

@@ -1,6 +1,10 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
+import { resolve } from 'node:path';
 import { GstackError } from '../errors.ts';
+import { Git } from '../git/run.ts';
+import { once } from '../lazy.ts';
 import { childEnvironment } from './environment.ts';
 import { EdgeLog } from './log.ts';
 
@@ -34,6 +38,13 @@ const WINDOWS = process.platform === 'win32';
 // The pipe on descriptor 3 closes when gstack dies, even by SIGKILL; the watcher then ends the whole group.
 const WATCHED = '{ trap "" INT TERM HUP; read _ <&3; kill -s KILL 0; } >/dev/null 2>&1 & exec "$@" 3<&-';
 
+// Git for Windows puts only git on PATH. Its own `bin/sh.exe` adds the other POSIX programs.
+const shell = once(() => {
+  if (!WINDOWS) return 'sh';
+  const own = resolve(new Git(process.cwd()).text(['--exec-path']), '../../../bin/sh.exe');
+  return existsSync(own) ? own : 'sh';
+});
+
 const running = new Set<RunningProcess>();
 let interrupted = false;
 
@@ -43,10 +54,11 @@ export function shellLine(line: string): string[] {
 
 /** Starts a program in a process group of its own. Nothing in that group outlives it, or gstack. */
 export function startProcess(argv: string[], options: ProcessOptions): RunningProcess {
-  const child = spawn('sh', ['-c', WINDOWS ? 'exec "$@"' : WATCHED, 'gstack', ...argv], {
+  const child = spawn(shell(), ['-c', WINDOWS ? 'exec "$@"' : WATCHED, 'gstack', ...argv], {
     cwd: options.cwd,
     env: options.env ?? childEnvironment(),
     detached: !WINDOWS,
+    windowsHide: true,
     stdio: [options.input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe', 'pipe'],
   });
   const log = new EdgeLog();
@@ -96,25 +108,26 @@ export async function runProcess(argv: string[], options: ProcessOptions): Promi
 }
 
 function exitOf(child: ChildProcess): Promise<number> {
-  return new Promise((resolve, reject) => {
+  return new Promise((settle, reject) => {
     child.on('error', (cause) => {
       reject(new GstackError('tool', `Could not start sh: ${cause.message}`, { cause }));
     });
     child.on('exit', () => {
-      signalGroup(child, 'SIGKILL');
+      // Windows has no groups, and may already have given the id to another process.
+      if (!WINDOWS) signalGroup(child, 'SIGKILL');
       // A daemon that left the group may hold the pipes open for ever.
       setTimeout(() => {
         for (const stream of child.stdio) stream?.destroy();
       }, GRACE_MS).unref();
     });
-    child.on('close', (code, signal) => resolve(code ?? 128 + constants.signals[signal ?? 'SIGKILL']));
+    child.on('close', (code, signal) => settle(code ?? 128 + constants.signals[signal ?? 'SIGKILL']));
   });
 }
 
 function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
   if (pid === undefined) return;
   try {
-    if (WINDOWS) spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore' });
+    if (WINDOWS) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
     else process.kill(-pid, signal);
   } catch {
     // The group has already ended.
@@ -148,12 +161,4 @@ export function takeOverInterrupt(): AbortSignal {
     });
   }
   return controller.signal;
-}
-
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
 }
