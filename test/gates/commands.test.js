@@ -294,3 +294,23 @@ describe('the runner', () => {
     expect([repo.tryPush().code, repo.runsOf('old')]).toEqual([0, 1]);
   });
 });
+
+test('in a command of several lines, any failing line fails it', () => {
+  const scripts = {
+    plain: 'false\ntrue',
+    chained: 'false && true\ntrue',
+    negated: '! true # a comment\ntrue',
+    handled:
+      'false || true\ntrue && grep -q é <<END\né\nEND\nif false && true; then false; fi\nfalse && true &\ntrue',
+  };
+  const all = Object.fromEntries(Object.entries(scripts).map(([id, run]) => [id, { run }]));
+  const { checks } = project(machine(), { stages: { all }, gates: {} }).gstack('run', '--json').json();
+  expect(checks.map(({ state }) => state)).toEqual(['failed', 'failed', 'failed', 'passed']);
+});
+
+test("run fails when one gate is closed, whatever another gate's entry of that name says", () => {
+  const gates = { push: { require: [{ assert: 'false' }] }, deploy: { require: [{ assert: 'true' }] } };
+  expect(
+    project(machine(), { stages: {}, gates }).stage({ a: '' }).gstack('run', 'push', 'deploy').code,
+  ).toBe(1);
+});

@@ -1,4 +1,4 @@
-// SIGKILL at random moments. FUZZ_FACTOR=25 makes it 500 kills.
+// SIGKILL at random moments. FUZZ_FACTOR=25 makes it 500 kills; FUZZ_SEED picks other moments.
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -14,6 +14,7 @@ const POLICY = {
 const VICTIMS = [
   ['hook', 'pre-commit'],
   ['run', '--staged'],
+  ['run'],
   ['brief', 'review'],
   ['submit', 'review', '-'],
 ];
@@ -40,7 +41,8 @@ test('a kill loses no work, opens no gate and needs no clean-up', { timeout: 3_6
 
     await expect.poll(() => repo.has('.git/index.lock'), { timeout: 30_000 }).toBe(false);
     expect([`${repo.git('show', ':a.txt')}\n`, repo.read('a.txt')]).toEqual([staged, unstaged]);
-    expect(repo.gate('commit').code).toBe(1);
+    const { code, states } = repo.gate('commit');
+    expect([code, states.lint]).toEqual([1, expect.stringMatching(/missing|stale|failed/)]);
   }
   expect(repo.gstack('ledger', 'verify').code).toBe(0);
   expect(repo.stage().review().tryCommit().code).toBe(0);

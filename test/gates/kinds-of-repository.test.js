@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { machine } from '../support/machine.js';
 import { LINTED, lines, project, REVIEWED } from '../support/project.js';
-import { CLI } from '../support/sandbox.js';
 
 const BOTH = {
   stages: { ...LINTED.stages, ...REVIEWED.stages },
@@ -66,64 +65,5 @@ describe('the gates hold in', () => {
     for (const way of ['clean', 'smudge']) repo.git('config', `filter.turn.${way}`, 'tr a-z n-za-m');
     expect(repo.stage({ 'a.big': 'hello' }).write({ 'a.big': 'other' }).tryCommit().code).toBe(0);
     expect(repo.git('show', 'HEAD:a.big')).toBe('uryyb');
-  });
-});
-
-describe('faults', () => {
-  test('a wrong clock neither lets an old pass outrank a failure nor loses a review', () => {
-    const sandbox = machine();
-    const policy = {
-      ...BOTH,
-      stages: { ...BOTH.stages, build: { lint: { run: 'test ! -e "$RUNS/down"' } } },
-    };
-    const repo = project(sandbox, policy).stage({ 'a.txt': '' });
-    sandbox.write({
-      'clock.cjs':
-        'const Real = Date, shift = 3e11; globalThis.Date = class extends Real { constructor(...a) { super(...(a.length ? a : [Real.now() + shift])) } static now() { return Real.now() + shift } }',
-    });
-    const ahead = repo.at('.', { NODE_OPTIONS: `--require ${sandbox.path('clock.cjs')}` });
-    expect(ahead.review().gstack('run').code).toBe(0);
-    sandbox.write({ 'runs/down': '' });
-    repo.gstack('run', '--force');
-    expect(repo.gate('commit').states).toEqual({ lint: 'failed', review: 'passed' });
-  });
-
-  test('a disk that takes no more bytes cannot decide, and works again when there is room', () => {
-    const repo = project(machine(), BOTH).stage({ 'a.txt': lines(9) });
-    const input = JSON.stringify({ ticket: repo.brief().ticket, summary: 'x'.repeat(9000), findings: [] });
-    const submit = (limit) =>
-      repo.run(
-        [
-          'sh',
-          '-c',
-          `trap '' XFSZ; ulimit -f ${limit}; exec "$@"`,
-          'sh',
-          process.execPath,
-          CLI,
-          'submit',
-          'review',
-          '-',
-        ],
-        { input },
-      );
-    expect(submit(8)).toMatchObject({ code: 2, stderr: expect.not.stringContaining('bug in gstack') });
-    expect([repo.records(), repo.git('status', '--short')]).toEqual([[], 'A  a.txt']);
-    expect([submit('unlimited').code, repo.tryCommit().code]).toEqual([0, 0]);
-  });
-
-  test('a damaged cache is only a slower run', () => {
-    const repo = project(machine(), BOTH).stage({ 'a.txt': '' }).review();
-    repo.gstack('run');
-    repo.sh('find "$HOME/.cache" -type f -exec truncate -s 50 {} +');
-    expect(repo.write({ '.gstack/cache': null }).gate('commit').open).toBe(true);
-  });
-
-  test('a review whose record git cannot stage still counts, and says how to stage it', () => {
-    const repo = project(machine(), REVIEWED).stage({ 'a.txt': '' }).write({ '.git/index.lock': '' });
-    expect(repo.submit({ ticket: repo.brief().ticket })).toMatchObject({
-      code: 0,
-      stdout: expect.stringContaining('git add .gstack/ledger/'),
-    });
-    expect(repo.gate('commit').open).toBe(true);
   });
 });

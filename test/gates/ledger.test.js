@@ -179,6 +179,29 @@ describe('records', () => {
   });
 });
 
+describe('the signers file', () => {
+  const SIGNERS = '.gstack/signers';
+
+  test('a line that was cut short is named, and a file that is not UTF-8 is left as it is', () => {
+    const repo = project(machine(), REVIEWED).stage({ 'a.txt': '' }).review();
+    const text = repo.read(SIGNERS);
+    const other = repo.asPerson('other').write({ [SIGNERS]: text.slice(0, -9) });
+    expect(other.gate('commit').check('review').reason).toContain('That file cannot be read at line 3');
+    const wide = Buffer.from(`\ufeff${text}`, 'utf16le');
+    expect(other.write({ [SIGNERS]: wide }).gstack('key', 'add').stderr).toContain('is not UTF-8');
+    expect(repo.read(SIGNERS)).toBe(wide.toString());
+  });
+
+  test('a listed key gains a purpose only when that is asked for by name', () => {
+    const repo = project(machine(), REVIEWED).asPerson('other');
+    const add = (...args) => repo.gstack('key', 'add', '--json', ...args).json().added.length;
+    expect([add('--for', 'records'), add(), add('--for', 'approvals'), add('--for', 'approvals')]).toEqual([
+      1, 0, 1, 0,
+    ]);
+    expect(repo.gstack('key', 'remove', 'Other@example.com', '--json').json().removed).toHaveLength(2);
+  });
+});
+
 describe('the ledger commands', () => {
   test('log and show tell what was recorded; prune removes only what the trunk has', () => {
     const repo = project(machine(), REVIEWED, {}, { branch: null }).stage({ 'a.txt': '' }).review();
@@ -190,6 +213,7 @@ describe('the ledger commands', () => {
       signer: 'dev@example.com',
       steps: [{ path: 'a.txt' }],
     });
+    expect(repo.gstack('ledger', 'log', '-n', 'all').code).toBe(2);
     expect(repo.gstack('ledger', 'prune', '--json').json().pruned).toEqual([]);
     expect(repo.gstack('ledger', 'prune', '--older-than', '0s', '--json').json().pruned).toEqual([merged]);
     expect([repo.tryCommit().code, repo.tryPush().code, repo.records().length]).toEqual([0, 0, 1]);

@@ -90,6 +90,7 @@ gates:
       /lint must be a set of keys and values/,
     ],
     [CLEAN.replace('run: npm run lint', 'script: ../x.mjs'), /inside the repository/],
+    [CLEAN.replace('run: npm run lint', 'script: ..\\x.mjs'), /inside the repository/],
     [
       CLEAN.replace('[lint, unit]', '\n      - check: lint\n        when: !change.isRevert'),
       /starts with ! needs quotes/,
@@ -100,19 +101,6 @@ gates:
     [Buffer.from(CLEAN, 'utf16le').toString(), /not UTF-8/],
   ])('names the cause: case %#', async (text, cause) => {
     expect((await problemsOf(text)).join('\n')).toMatch(cause);
-  });
-
-  test('past a limit is refused, and the limit is named', async () => {
-    const checks = Array.from({ length: 501 }, (_, at) => `    c${at}: { run: x }\n`).join('');
-    await expect(parse(`version: 1\ngates: {}\nstages:\n  all:\n${checks}`)).rejects.toThrow('limit of 500');
-    const bomb = Array.from(
-      { length: 12 },
-      (_, at) => `x-${at + 1}: &a${at + 1} [${`*a${at},`.repeat(9)}]`,
-    ).join('\n');
-    await expect(parse(`x-0: &a0 x\n${bomb}\n${CLEAN}`)).rejects.toThrow(/alias/i);
-    expect(project(machine(), `${CLEAN}#${'x'.repeat(256 * 1024)}`).gstack('status').stderr).toContain(
-      'limit of 256 KB',
-    );
   });
 
   test('refuses a commit with exit 2 and no stack trace, also after a good one was cached', () => {

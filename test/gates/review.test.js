@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { recordsText, TOKEN } from '../scan/support.js';
 import { machine } from '../support/machine.js';
 import { lines, project, REVIEWED } from '../support/project.js';
 
@@ -180,6 +181,28 @@ describe('code gives the verdict', () => {
       expect([repo.gate('commit').states.review, repo.records()]).toEqual(['failed', []]);
     },
   );
+
+  test('an open finding follows its line, of which no record holds the text', () => {
+    const secret = 'password = hunter2 # the bug';
+    const repo = project(machine(), REVIEWED).stage({ 'a.txt': `${secret}\n` });
+    repo.submit({ ticket: repo.brief().ticket, findings: [{ ...bug, quote: secret }] });
+    expect(recordsText(repo)).toMatch(/^(?!.*hunter2).*It breaks/s);
+    const { findings } = repo
+      .stage({ 'a.txt': `new\n  ${secret}\n` })
+      .gate('commit')
+      .check('review');
+    expect(findings).toMatchObject([{ line: 2 }]);
+    expect(repo.stage({ 'a.txt': 'new\n' }).gate('commit').states).toEqual({ review: 'stale' });
+  });
+
+  test('a secret that a reviewer repeats is masked in the tracked ledger', () => {
+    const repo = project(machine(), REVIEWED).stage({ 'a.txt': 'the bug' });
+    const said = `It had ${TOKEN}.`;
+    const findings = [{ ...bug, severity: 'low', message: said, fix: said }];
+    repo.submit({ ticket: repo.brief().ticket, summary: said, findings, notes: { own: [said] } });
+    const recorded = repo.gstack('ledger', 'show', repo.records()[0], '--json').stdout;
+    expect(recorded.match(/It had [^.]*/g)).toEqual(Array(4).fill('It had ********'));
+  });
 
   test('a quote never reaches the tracked ledger', () => {
     const repo = changed();

@@ -100,3 +100,13 @@ describe('a report that cannot be trusted is never a pass', () => {
     },
   );
 });
+
+test('a file that a tool names from a folder of its own is found in the change', () => {
+  const place = { artifactLocation: { uri: 'src/a.js' }, region: { startLine: 1 } };
+  const given = { runs: [{ results: [{ level: 'error', locations: [{ physicalLocation: place }] }] }] };
+  const repo = reporting({ '.gitignore': 'out\n', given }, { check: { fail: { severity: 'high' } } });
+  expect(run(repo.stage({ 'web/src/a.js': lines(1) }))).toMatchObject({
+    state: 'failed',
+    findings: [{ file: 'web/src/a.js' }],
+  });
+});

@@ -2,7 +2,7 @@
 import { generateKeyPairSync } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { fuzz } from '../../../test/support/fuzz.js';
+import { fuzz, mangled } from '../../../test/support/fuzz.js';
 import {
   folderInScope,
   GstackError,
@@ -12,13 +12,16 @@ import {
   parsePolicy,
   parsePushedRefs,
   parseRawDiff,
+  parseRole,
   parseSigners,
   preAuthEncoding,
   sealEnvelope,
   signerLine,
+  splitFrontmatter,
   verifyEnvelope,
 } from '../src/index.ts';
 import { encodePublicKey, signSsh, verifySsh } from '../src/ledger/sshsig.ts';
+import { keptAnchor, startsOf } from '../src/review/anchor.ts';
 import { EdgeLog } from '../src/system/log.ts';
 
 const { privateKey } = generateKeyPairSync('ed25519');
@@ -38,16 +41,6 @@ const record = {
   actor: 'person',
   durationMs: 1,
 };
-
-/** The text with up to three stretches replaced. */
-function mangled(text, filler = fc.string({ maxLength: 4, unit: 'binary-ascii' })) {
-  const splice = fc.tuple(fc.nat(text.length), fc.nat(6), filler);
-  return fc
-    .noBias(fc.array(splice, { minLength: 1, maxLength: 3 }))
-    .map((splices) =>
-      splices.reduce((result, [at, cut, put]) => result.slice(0, at) + put + result.slice(at + cut), text),
-    );
-}
 
 describe('records', () => {
   test("DSSE's published vector", () => {
@@ -77,6 +70,11 @@ describe('records', () => {
     fc.assert(property, fuzz(2000));
   });
 
+  test('a signature of nothing but space is refused, and does not hang', () => {
+    const armoured = `-----BEGIN SSH SIGNATURE-----${' '.repeat(3_000_000)}`;
+    expect(verifySsh(Buffer.from('one'), 'ns', armoured)).toBeUndefined();
+  });
+
   test('a damaged signature never vouches for another message', () => {
     const [, body] = signer.sign(Buffer.from('one'), 'ns').split('-----\n');
     const property = fc.property(mangled(atob(body.split('-')[0])), (bytes) => {
@@ -101,6 +99,7 @@ describe('signers', () => {
     [`a@example.com cert-authority ${key}`, false],
     [`# a@example.com ${key}`, false],
     [key, false],
+    [`a@example.com ${key.slice(0, -4)}`, false],
   ])('line %# is trusted for records: %j', (line, trusted) => {
     expect(parseSigners(line).entries.some((entry) => isTrustedFor(entry, 'gstack-record'))).toBe(trusted);
   });
@@ -143,6 +142,43 @@ describe("git's output", () => {
     );
     fc.assert(property, fuzz());
   });
+});
+
+test('frontmatter ends at its first closing line, with any line ends', () => {
+  const line = fc.constantFrom('a: 1', '', '----', '--- x', ' ---', '# b');
+  const lines = fc.tuple(fc.array(line), fc.array(fc.oneof(line, fc.constant('---'))));
+  const property = fc.property(lines, fc.constantFrom('\n', '\r\n', '\r'), ([header, body], end) => {
+    expect(splitFrontmatter(['---', ...header, '---', ...body].join(end))).toEqual({
+      header: header.map((each) => `\n${each}`).join(''),
+      body: body.join('\n').trim(),
+    });
+  });
+  fc.assert(property, fuzz());
+});
+
+test('a damaged role is read, or refused by name', () => {
+  const text = '---\nname: mine\ndescription: Looks.\nreads: [design]\nwrites: notes\n---\nThe method.\n';
+  const property = fc.property(mangled(text), (damaged) => {
+    try {
+      expect(parseRole({ name: 'mine', file: 'mine.md', text: damaged }).name).toBe('mine');
+    } catch (error) {
+      expect(error).toMatchObject({ code: 'policy', message: expect.stringContaining('mine.md') });
+    }
+  });
+  fc.assert(property, fuzz());
+});
+
+test("an earlier release's anchor, which held the text, finds the same lines", () => {
+  const lines = fc.array(fc.constantFrom('a', ' a', 'b', 'a b', 'ab', ''), { minLength: 1, maxLength: 9 });
+  const property = fc.property(lines, fc.nat(8), fc.integer({ min: 1, max: 3 }), (all, at, length) => {
+    const wanted = all.slice(at % all.length).slice(0, length);
+    const bare = (some) => some.join('|').replaceAll(' ', '');
+    const starts = [...all.keys()].filter(
+      (start) => bare(all.slice(start, start + wanted.length)) === bare(wanted),
+    );
+    expect(startsOf(all, keptAnchor({ text: wanted.join('\n'), count: 1 }))).toEqual(starts);
+  });
+  fc.assert(property, fuzz());
 });
 
 test('a damaged policy is read, or refused with a place', async () => {
