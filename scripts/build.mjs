@@ -1,6 +1,6 @@
 // Builds dist/: the loader, gstack's own code in one file, and one file for each library.
 // A module is set up only when a command first reaches it, and a library is not even read until then.
-import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
@@ -58,6 +58,11 @@ await build({
 // To its importer, a CommonJS file's default export is the whole of `module.exports`.
 const js = `if (Object.keys(module.exports).join() === 'default') module.exports = module.exports.default;`;
 await build({ ...forNode, entryPoints: libraries, minifyIdentifiers: true, footer: { js } });
+// One character beyond ASCII makes Node decode a whole file the slow way. esbuild escapes all but those in patterns.
+for (const path of readdirSync(dist).map((name) => join(dist, name))) {
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(path, readFileSync(path, 'utf8').replace(/[\u0080-\uffff]/g, escaped));
+}
 chmodSync(join(dist, 'gstack.cjs'), 0o755);
 
 // For editors: the first line of a policy points here.
