@@ -1,4 +1,5 @@
 import { Content } from '../content/content.ts';
+import type { RecordOf } from '../ledger/record.ts';
 import type { Records } from '../ledger/shared.ts';
 import { LEDGER_FOLDER } from '../paths.ts';
 import type { Check, GateName } from '../policy/types.ts';
@@ -8,6 +9,8 @@ import { documentEvidence } from './document-evidence.ts';
 import { reviewEvidence } from './review-evidence.ts';
 import { runEvidence } from './run-evidence.ts';
 import { type Evidence, isSatisfied } from './verdict.ts';
+
+const CLOCK_SLACK_MS = 86_400_000;
 
 /** Whether gstack can run the check by itself, with no model and no person. */
 export function isMechanical(check: Check): boolean {
@@ -68,7 +71,7 @@ function waiver(context: Context, check: Check, records: Records): Evidence | un
     )
       continue;
     const verification = entry.verify();
-    if (!verification.trusted || !(Date.parse(record.expires) > (context.trust.at ?? Date.now()))) continue;
+    if (!verification.trusted || !isInForce(record, context.trust.at)) continue;
     const by = verification.principal ? ` by ${verification.principal}` : '';
     return {
       state: 'waived',
@@ -77,6 +80,11 @@ function waiver(context: Context, check: Check, records: Records): Evidence | un
     };
   }
   return undefined;
+}
+
+/** One that is dated ahead was made, or is being read, on a wrong clock, and could outlast its term by years. */
+function isInForce({ time, expires }: RecordOf<'waiver'>, at = Date.now()): boolean {
+  return Date.parse(time) < Date.now() + CLOCK_SLACK_MS && at < Date.parse(expires);
 }
 
 /** Commits the waiting records, and nothing else that is staged. */
