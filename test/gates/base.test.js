@@ -178,6 +178,11 @@ describe('no dead end, and no needless refusal', () => {
     expect(repo.stage({ 'b.txt': lines(15) }).tryCommit().code).toBe(1);
   });
 
+  test('a huge file is never small, and its lines are not counted', () => {
+    const repo = project(machine(), LANE).stage({ 'huge.txt': 'x'.repeat(9 * 2 ** 20) });
+    expect(repo.gate('commit').states).toEqual({ review: 'missing' });
+  });
+
   test('a dependency bump is small, whatever its lockfile does', () => {
     const manifest = (version) => ({ scripts: { test: 'vitest' }, dependencies: { dep: version } });
     const repo = project(machine(), LANE, { 'package.json': manifest('1'), 'package-lock.json': lines(500) });

@@ -1,4 +1,5 @@
 import { type CountedChange, diffTrees, diffTreesCounted, type FileChange } from '../git/diff.ts';
+import { recall } from '../git/recall.ts';
 import type { Repo } from '../git/repo.ts';
 import { LEDGER_FOLDER } from '../paths.ts';
 import { type Content, isSprintDocument } from './content.ts';
@@ -13,10 +14,12 @@ export function changedFiles(repo: Repo, base: string, tree: string, content: Co
   const strays = content.strays();
   const hidden = strays.length > 0 ? diffTreesCounted(repo, base, tree, [LEDGER_FOLDER]) : [];
   const strayPaths = new Set(strays.map(({ path }) => path));
-  return [
-    ...diffTreesCounted(repo, base, tree, [`:(exclude)${LEDGER_FOLDER}/`]).filter(isContent),
-    ...hidden.filter(({ path }) => strayPaths.has(path)),
-  ];
+  // Asked of the tree less its ledger, so that the answer outlasts a new record.
+  const question = { objects: [base], asked: ['changed files', content.besideLedger()] };
+  const outside = recall(repo, question, () =>
+    diffTreesCounted(repo, base, tree, [`:(exclude)${LEDGER_FOLDER}/`]).filter(isContent),
+  );
+  return [...outside, ...hidden.filter(({ path }) => strayPaths.has(path))];
 }
 
 export function isContent({ path, from, to }: FileChange): boolean {

@@ -11,11 +11,11 @@ import {
   type TreeEntry,
   textOfState,
 } from '../git/objects.ts';
+import { recall } from '../git/recall.ts';
 import type { Repo } from '../git/repo.ts';
 import { once, remembered } from '../lazy.ts';
 import { Catalog } from '../ledger/catalog.ts';
 import { GSTACK_FOLDER, LEDGER_FOLDER, SPRINTS_FOLDER } from '../paths.ts';
-import { readKeyed, writeKeyed } from '../system/cache.ts';
 import { decode } from '../text.ts';
 import { folderInScope, inScope, type Scope } from './scope.ts';
 
@@ -74,25 +74,27 @@ export class Content {
     );
   }
 
-  /** What lies among the sprints and is no document. It is kept between runs, as there may be hundreds to list. */
+  /** What lies among the sprints and is no document. */
   private besideDocuments(): TreeEntry[] {
-    const { repo, tree } = this;
-    const key = this.folder(SPRINTS_FOLDER)?.id;
-    if (!key) return [];
-    const file = repo.cacheName('sprints');
-    const cached = repo.ci ? undefined : readKeyed<TreeEntry[]>(file, key);
-    if (cached) return cached;
-    const others = listTree(repo, tree, { paths: [SPRINTS_FOLDER] }).filter(
-      ({ path, mode, id }) => !isSprintDocument(path, stateOf(mode, id)),
+    const sprints = this.folder(SPRINTS_FOLDER);
+    if (!sprints) return [];
+    return recall(this.repo, { objects: [sprints.id], asked: ['beside documents'] }, () =>
+      listTree(this.repo, this.tree, { paths: [SPRINTS_FOLDER] }).filter(
+        ({ path, mode, id }) => !isSprintDocument(path, stateOf(mode, id)),
+      ),
     );
-    if (!repo.ci) writeKeyed(file, key, others);
-    return others;
+  }
+
+  /** The entries that make up the whole tree but for the ledger's folder. */
+  besideLedger(): TreeEntry[] {
+    const ledger = this.folder(LEDGER_FOLDER);
+    return this.top().filter((entry) => entry !== ledger);
   }
 
   private readonly outline = once(() => {
-    const special = [this.folder(LEDGER_FOLDER), this.folder(SPRINTS_FOLDER)];
+    const sprints = this.folder(SPRINTS_FOLDER);
     return [
-      ...this.top().filter((entry) => !special.includes(entry)),
+      ...this.besideLedger().filter((entry) => entry !== sprints),
       ...this.besideDocuments(),
       ...this.catalog().strays(),
     ];
@@ -102,18 +104,19 @@ export class Content {
    * A digest of the paths, modes and blobs in scope. A folder that is wholly in scope stands in by its
    * tree id, so the cost does not grow with the repository.
    */
-  id(scope: Scope = {}): string {
-    return remembered(this.ids, JSON.stringify([scope.paths, scope.ignore]), () => {
-      const entries = this.entriesIn(scope);
-      // Paths that match nothing are likely a slip, and would keep a check fresh for ever.
-      const bound = entries.length > 0 ? entries : this.outline();
-      return sha256(
-        bound
-          .map(({ mode, id, path }) => `${mode} ${id} ${path}\0`)
-          .sort()
-          .join(''),
-      );
-    });
+  id({ paths, ignore }: Scope = {}): string {
+    const digest = () => this.digestIn({ paths, ignore });
+    // Globs can make it list and match every file, which is worth doing once.
+    const recalled = () => recall(this.repo, { objects: [], asked: [paths, ignore, this.outline()] }, digest);
+    return remembered(this.ids, JSON.stringify([paths, ignore]), paths || ignore ? recalled : digest);
+  }
+
+  private digestIn(scope: Scope): string {
+    const entries = this.entriesIn(scope);
+    // Paths that match nothing are likely a slip, and would keep a check fresh for ever.
+    const bound = entries.length > 0 ? entries : this.outline();
+    const lines = bound.map(({ mode, id, path }) => `${mode} ${id} ${path}\0`);
+    return sha256(lines.sort().join(''));
   }
 
   private entriesIn(scope: Scope): TreeEntry[] {

@@ -1,5 +1,7 @@
 import { diffTrees, type FileChange } from '../git/diff.ts';
 import { replayState } from '../git/merge.ts';
+import { recall } from '../git/recall.ts';
+import { shallowEdge } from '../git/refs.ts';
 import type { Repo } from '../git/repo.ts';
 import { LEDGER_FOLDER } from '../paths.ts';
 import { isContent } from './change.ts';
@@ -9,6 +11,11 @@ const COMMITS_SEARCHED = 500;
 /** Whether the files exactly undo one of the latest commits up to the base. */
 export function isRevert(repo: Repo, base: string | undefined, files: FileChange[]): boolean {
   if (!base || files.length === 0) return false;
+  const question = { objects: [base], asked: ['is a revert', files, shallowEdge(repo)] };
+  return recall(repo, question, () => undoesRecent(repo, base, files));
+}
+
+function undoesRecent(repo: Repo, base: string, files: FileChange[]): boolean {
   const history = repo.git.lines(['rev-list', '--parents', `--max-count=${COMMITS_SEARCHED}`, base]);
   const parents = new Map(history.map((line) => line.split(' ', 2) as [string, string | undefined]));
   const input = [...parents].map(([commit, parent]) => (parent ? `${commit} ${parent}\n` : '')).join('');

@@ -2,6 +2,7 @@ import { resolveCommit } from '../git/objects.ts';
 import { PrivateIndex } from '../git/private-index.ts';
 import { branchOf, mergeHeads, readHead } from '../git/refs.ts';
 import type { Repo } from '../git/repo.ts';
+import { stagedTree } from '../git/staged-tree.ts';
 
 /** The content that is judged. */
 export interface Subject {
@@ -13,10 +14,11 @@ export interface Subject {
   branch: string | undefined;
 }
 
-/** What a commit would hold if it were made from this index. */
-export function indexSubject(repo: Repo, index = PrivateIndex.of(repo)): Subject {
+/** What a commit would hold if it were made from the index, or from a changed copy of it. */
+export function indexSubject(repo: Repo, copy?: PrivateIndex): Subject {
   const { commit, branch } = readHead(repo);
-  return { kind: 'index', tree: index.tree(), heads: commit ? [commit, ...mergeHeads(repo)] : [], branch };
+  const tree = copy ? copy.tree() : stagedTree(repo);
+  return { kind: 'index', tree, heads: commit ? [commit, ...mergeHeads(repo)] : [], branch };
 }
 
 export function worktreeSubject(repo: Repo): Subject {

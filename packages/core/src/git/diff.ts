@@ -1,4 +1,5 @@
 import { type FileState, idOf, isRegular, MODE, stateOf } from './objects.ts';
+import { recall } from './recall.ts';
 import type { Repo } from './repo.ts';
 
 /** One file going from one state to another. A rename is a removal and an addition. */
@@ -26,11 +27,14 @@ export function parseRawDiff(fields: string[]): FileChange[] {
 }
 
 export function diffTrees(repo: Repo, from: string, to: string, pathspecs: string[] = []): FileChange[] {
-  return parseRawDiff(repo.store().fields([...PLAIN, '-z', '--raw', from, to, '--', ...pathspecs]));
+  const args = [...PLAIN, '-z', '--raw', from, to, '--', ...pathspecs];
+  return recall(repo, { objects: [from, to], asked: args }, () => parseRawDiff(repo.store().fields(args)));
 }
 
 export function diffTreesCounted(repo: Repo, from: string, to: string, pathspecs: string[]): CountedChange[] {
-  const fields = repo.store().fields([...PLAIN, '-z', '--raw', '--numstat', from, to, '--', ...pathspecs]);
+  // Counting a huge file's lines takes seconds and hundreds of megabytes. Past this size it counts as binary.
+  const args = ['-c', 'core.bigFileThreshold=8m', ...PLAIN, '-z', '--raw', '--numstat'];
+  const fields = repo.store().fields([...args, from, to, '--', ...pathspecs]);
   const changes = parseRawDiff(fields);
   return changes.map((change, at) => {
     const [added, removed] = (fields[2 * changes.length + at] ?? '-').split('\t');

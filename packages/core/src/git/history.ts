@@ -1,4 +1,6 @@
 import { type FileState, isRegular, stateOf } from './objects.ts';
+import { recall } from './recall.ts';
+import { shallowEdge } from './refs.ts';
 import type { Repo } from './repo.ts';
 
 /** A file as one commit wrote it. */
@@ -21,7 +23,12 @@ const LOG = [
 
 /** What the commits after `base` wrote, oldest first. A merge wrote only what differs from all of its parents. */
 export function versionsWritten(repo: Repo, tip: string, base: string | undefined): FileVersion[] {
-  const fields = repo.git.fields([...LOG, '-c', '--reverse', tip, ...(base ? [`^${base}`] : []), '--']);
+  const args = [...LOG, '-c', '--reverse', tip, ...(base ? [`^${base}`] : []), '--'];
+  const question = { objects: base ? [tip, base] : [tip], asked: [args, shallowEdge(repo)] };
+  return recall(repo, question, () => versionsIn(repo.git.fields(args)));
+}
+
+function versionsIn(fields: string[]): FileVersion[] {
   const versions: FileVersion[] = [];
   let commit = '';
   for (let at = 0; at < fields.length; at++) {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { GstackError } from '../errors.ts';
 import { decode } from '../text.ts';
+import { recall } from './recall.ts';
 import type { Repo } from './repo.ts';
 
 export interface TreeEntry {
@@ -45,17 +46,12 @@ export function listTree(
   { paths = [], recursive = true }: { paths?: string[]; recursive?: boolean } = {},
 ): TreeEntry[] {
   const args = ['--literal-pathspecs', 'ls-tree', '-z', ...(recursive ? ['-r'] : []), tree, '--', ...paths];
-  return repo
-    .store()
-    .fields(args)
-    .map((line) => {
-      const tab = line.indexOf('\t');
-      return {
-        mode: line.slice(0, 6),
-        id: line.slice(line.indexOf(' ', 7) + 1, tab),
-        path: line.slice(tab + 1),
-      };
-    });
+  return recall(repo, { objects: [tree], asked: args }, () => repo.store().fields(args).map(treeEntryOf));
+}
+
+function treeEntryOf(line: string): TreeEntry {
+  const tab = line.indexOf('\t');
+  return { mode: line.slice(0, 6), id: line.slice(line.indexOf(' ', 7) + 1, tab), path: line.slice(tab + 1) };
 }
 
 /** The sizes of objects by id, in one call. Undefined for one that is not there. */

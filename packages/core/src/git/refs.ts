@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { readText } from '../system/files.ts';
 import { findCommit } from './objects.ts';
+import { recall } from './recall.ts';
 import type { Repo } from './repo.ts';
 
 export interface Head {
@@ -36,13 +37,20 @@ export function mergeHeads(repo: Repo): string[] {
 }
 
 export function isShallow(repo: Repo): boolean {
-  return Boolean(readText(join(repo.commonDir, 'shallow')));
+  return Boolean(shallowEdge(repo));
+}
+
+/** The commits whose parents this clone lacks. What is known of history holds only while these stay the same. */
+export function shallowEdge(repo: Repo): string | undefined {
+  return readText(join(repo.commonDir, 'shallow'));
 }
 
 /** The best common ancestor of `tip` and any of `others`. */
 export function mergeBase(repo: Repo, tip: string, others: string[]): string | undefined {
   if (others.includes(tip)) return tip;
-  return others.length > 0 ? repo.store().maybe(['merge-base', tip, ...others]) : undefined;
+  if (others.length === 0) return undefined;
+  const question = { objects: [tip, ...others], asked: ['merge-base', shallowEdge(repo)] };
+  return recall(repo, question, () => repo.store().maybe(['merge-base', tip, ...others]));
 }
 
 const DEPLOYED_REF = 'refs/gstack/deployed';

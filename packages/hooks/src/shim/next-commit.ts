@@ -41,17 +41,14 @@ export function nextCommit(repo: Repo, action: GitAction, earlier: readonly Call
 
   const { options, cwd } = action;
   const paths = options.operands;
-  let index = replay(repo, PrivateIndex.of(repo), steps);
   if (options.has('-p', '--patch', '--interactive', '--pathspec-from-file')) certain = false;
   if (paths.length > 0 || options.has('-a', '--all')) {
-    const own = { cwd, args: ['add', '--update', '--', ...(paths.length > 0 ? paths : [':/'])] };
-    steps.push(own);
-    replay(repo, index, [own]);
+    steps.push({ cwd, args: ['add', '--update', '--', ...(paths.length > 0 ? paths : [':/'])] });
     certain &&= !edited && !paths.some(isUnknown);
   }
-  if (!options.has('-i', '--include') && (paths.length > 0 || options.has('-o', '--only'))) {
-    index = onlyPaths(repo, index, { cwd, args: paths });
-  }
+  const only = !options.has('-i', '--include') && (paths.length > 0 || options.has('-o', '--only'));
+  const staged = steps.length > 0 || only ? replay(repo, PrivateIndex.of(repo), steps) : undefined;
+  const index = staged && only ? onlyPaths(repo, staged, { cwd, args: paths }) : staged;
   return { subject: indexSubject(repo, index), steps, certain };
 }
 
