@@ -20,6 +20,19 @@ describe('pre-push', () => {
     expect(repo.git('ls-remote', '--heads', 'origin')).not.toContain('good');
   });
 
+  test('among many refs that the trunk holds, the one that it does not is still judged', () => {
+    const repo = withBranches();
+    for (const name of ['v1', 'v2', 'v3']) repo.git('tag', '-a', name, '-m', name, 'main');
+    repo.git('tag', 'a-file', 'main:gstack.yml');
+    expect(repo.tryPush('origin', '--tags')).toMatchObject({ code: 0, output: '' });
+    for (const name of ['v4', 'v5', 'v6']) repo.git('tag', name, 'main');
+    repo.git('tag', '-a', 'v7', '-m', 'v7', 'bad');
+    expect(repo.tryPush('origin', '--tags')).toMatchObject({
+      code: 1,
+      output: expect.stringContaining('v7'),
+    });
+  });
+
   test('judges what is pushed, not what is checked out', () => {
     const repo = withBranches();
     expect(repo.tryPush('origin', 'bad').code).toBe(1);

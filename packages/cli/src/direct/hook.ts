@@ -10,6 +10,7 @@ import {
   type GateName,
   GstackError,
   gateContext,
+  isDeletion,
   LIMITS,
   loadPolicy,
   markDeployed,
@@ -20,6 +21,7 @@ import {
   pushedSubject,
   type Repo,
   readLimited,
+  refsToJudge,
   resolveCommit,
   suggest,
   untrustedInCi,
@@ -66,29 +68,25 @@ async function prePush(repo: Repo, [remote = '']: string[]): Promise<number> {
   // Run by hand, there are no refs to read, and waiting for them would hang.
   if (isatty(0)) return holdGate(repo, 'push');
   const refs = parsePushedRefs(readLimited('-', LIMITS.hookPayloadBytes, 'The list of refs').toString());
-  if (refs.every(({ localId }) => /^0+$/.test(localId))) return 0;
+  if (refs.every(isDeletion)) return 0;
   const policy = await loadPolicy(repo);
   let worst = 0;
-  for (const ref of refs) {
+  for (const ref of refsToJudge(repo, policy, refs)) {
     const options = pushedSubject(repo, policy, remote, ref);
     if (!options || options.base?.settled) continue;
     const context = await openContext(options);
     const verdict = await settle(context, 'push', ref.remoteRef.replace(/^refs\/(heads|tags)\//, ''));
-    const untrusted = verdict.open ? untrustedInCi(context, verdict) : [];
-    if (untrusted.length > 0) {
-      note(
-        paint(
-          'warn',
-          `gstack: CI will not trust the records of ${untrusted.join(', ')}: the trunk does not list their key.`,
-        ),
-      );
-      note(
-        `  A teammate's approval stands in for them. To list this machine's key: ${repo.command('key add')}`,
-      );
-    }
+    if (verdict.open) warnOfStrangers(repo, untrustedInCi(context, verdict));
     worst = Math.max(worst, exitCodeOf(verdict));
   }
   return worst;
+}
+
+function warnOfStrangers(repo: Repo, checks: string[]): void {
+  if (checks.length === 0) return;
+  const warning = `CI will not trust the records of ${checks.join(', ')}: the trunk does not list their key.`;
+  note(paint('warn', `gstack: ${warning}`));
+  note(`  A teammate's approval stands in for them. To list this machine's key: ${repo.command('key add')}`);
 }
 
 /** Runs what is missing, decides and explains. With fresh records the runner is not even loaded. */

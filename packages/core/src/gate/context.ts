@@ -108,6 +108,10 @@ export function flagsFor({ kind, tree }: Subject): string {
   return kind === 'index' ? '--staged' : '';
 }
 
+export function baseFlag({ commit }: Base): string {
+  return commit ? ` --base ${shortId(commit)}` : '';
+}
+
 /** A gstack command line about this context's subject. */
 export function commandFor({ repo, flags }: Context, args: string): string {
   return repo.command(flags ? `${args} ${flags}` : args);
