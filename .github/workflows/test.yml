@@ -30,10 +30,22 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
           cache: npm
+      # The tests drive real hook managers, and one mounts a small disk in a namespace.
+      - if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq pre-commit
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - if: runner.os == 'macOS'
+        run: brew install pre-commit
       - run: npm ci --ignore-scripts
       - run: npm run lint
       - run: npm run typecheck
-      - run: npm test
+      - if: runner.os != 'Windows'
+        run: npm test
+      # The tests through the command line need script(1) and process groups, which Windows lacks.
+      - if: runner.os == 'Windows'
+        run: npm test -- packages/ && npm run demo
 
   # The real agent clients need a network namespace, and act runs its jobs on the host: both are Linux only.
   clients-and-workflows:
@@ -48,6 +60,7 @@ jobs:
           node-version: 22
           cache: npm
       - uses: mamba-org/setup-micromamba@v2
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq zsh fish
       - name: Let a user make namespaces
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm ci --ignore-scripts
