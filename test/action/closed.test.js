@@ -14,19 +14,40 @@ describe('the gate stays closed for a pull request that', () => {
     expect(result.summary).toContain('those of origin/main');
   });
 
-  test.each([
-    'gstack.yml',
-    '.gstack/signers',
-    '.gstack/roles/notes.txt',
-    '.gstack/rules/notes.txt',
-    '.gstack/benchmarks.json',
-    '.gstack/gstack-9.tgz',
-    '.github/workflows/gstack.yml',
-  ])('changes %s with no approval', async (path) => {
+  test('changes a protected file with no approval', async () => {
     const site = await hub({ stages: {}, gates: {} });
-    site.dev.commit({ [path]: `${site.dev.has(path) ? site.dev.read(path) : ''}# more\n` });
-    const result = await step(site, site.open());
-    expect([result.code, result.check('gstack.protected').reason]).toEqual([1, `not approved: ${path}`]);
+    const own = ['signers', 'roles/notes.txt', 'rules/notes.txt', 'benchmarks.json', 'gstack-9.tgz'];
+    for (const path of [
+      'gstack.yml',
+      '.github/workflows/gstack.yml',
+      ...own.map((name) => `.gstack/${name}`),
+    ]) {
+      site.dev.git('reset', '-q', '--hard', 'main');
+      site.dev.commit({ [path]: `${site.dev.has(path) ? site.dev.read(path) : ''}# more\n` });
+      const result = await step(site, site.open());
+      expect([result.code, result.check('gstack.protected').reason]).toEqual([1, `not approved: ${path}`]);
+    }
+  });
+
+  test('has a tag named as the base branch is', async () => {
+    const site = await hub(GUIDED, FILES);
+    const lax = site.dev.commit({ ...BROKEN, 'gstack.yml': policyText({ stages: {}, gates: {} }) });
+    const event = site.open();
+    for (const name of ['origin/main', 'main']) site.origin.git('update-ref', `refs/tags/${name}`, lax);
+    const checkout = site.checkout(event);
+    expect(await step(site, event, { checkout })).toMatchObject({ code: 1, states: { unit: 'failed' } });
+    expect(checkout.gstack('ci', '--base', 'main').code).toBe(1);
+  });
+
+  test('was approved against another base', async () => {
+    const site = await hub(GUIDED, FILES);
+    site.dev.commit(LARGE);
+    const event = site.open();
+    site.review('maintainer');
+    site.events.push({ event: 'base_ref_changed', created_at: new Date(Date.now() + 1).toISOString() });
+    expect((await step(site, event)).states.review).toBe('missing');
+    site.review('maintainer');
+    expect((await step(site, event)).code).toBe(0);
   });
 
   test('breaks gstack.yml, even with an approval', async () => {
@@ -153,22 +174,26 @@ describe('the gate stays closed for a pull request that', () => {
     expect(JSON.stringify(result.verdict)).not.toMatch(/evil|person/);
   });
 
-  test.each([
-    ['no result', (results) => results.write({ 'unit.1.json': null }), 'no job handed in a result'],
-    ['half a result', (results) => results.write({ 'unit.1.json': '{"version":' }), 'cannot be read'],
-    ['a result that claims a waiver', (results) => edit(results, { state: 'waived' }), 'cannot be read'],
-    ["another commit's result", (results) => edit(results, { commit: 'a'.repeat(40) }), 'another commit'],
-    ['one part of three', (results) => edit(results, { count: 3 }), 'part 2 of 3'],
-    [
-      'a job that was cancelled',
-      (_, needs) => Object.assign(needs.run, { result: 'cancelled' }),
-      'did not succeed',
-    ],
-  ])('has %s', async (_name, between, reason) => {
+  test('hands in no whole result of this commit, from a job that succeeded', async () => {
     const site = await hub(GUIDED, FILES);
     site.dev.commit({ 'a.txt': 'a' });
-    const result = await workflow(site, site.open(), { between });
-    expect([result.code, result.check('unit').reason]).toEqual([1, expect.stringContaining(reason)]);
+    const event = site.open();
+    const [results, checkout] = [site.folder('results'), site.checkout(event)];
+    await step(site, event, { checkout, mode: 'run', results: results.dir });
+    const good = JSON.parse(results.read('unit.1.json'));
+    for (const [handedIn, reason, result = 'success'] of [
+      [null, 'no job handed in a result'],
+      ['{"version":', 'cannot be read'],
+      [{ ...good, state: 'waived' }, 'cannot be read'],
+      [{ ...good, commit: 'a'.repeat(40) }, 'another commit'],
+      [{ ...good, count: 3 }, 'part 2 of 3'],
+      [good, 'did not succeed', 'cancelled'],
+    ]) {
+      results.write({ 'unit.1.json': handedIn });
+      const inputs = { checkout, mode: 'verify', results: results.dir, needs: { run: { result } } };
+      const { code, check } = await step(site, event, inputs);
+      expect([code, check('unit').reason]).toEqual([1, expect.stringContaining(reason)]);
+    }
   });
 
   test('passes alone, and fails once merged with the trunk', async () => {
@@ -254,7 +279,3 @@ test('an event that would hand secrets to the change, or a checkout of something
     stderr: expect.stringContaining('nor its merge commit'),
   });
 });
-
-function edit(results, fields) {
-  results.write({ 'unit.1.json': { ...JSON.parse(results.read('unit.1.json')), ...fields } });
-}

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { reply } from '../support/github.js';
 import { lines, policyText } from '../support/project.js';
 import { hub } from './support/hub.js';
 import { BROKEN, FILES, GUIDED, LARGE } from './support/policies.js';
@@ -48,6 +49,38 @@ describe('the gate opens for', () => {
       code: 0,
       states: { 'gstack.protected': 'passed' },
     });
+  });
+
+  test('approved work with a new message, and an edit of its description after the merge', async () => {
+    const site = await hub(GUIDED, FILES);
+    site.dev.commit(LARGE);
+    site.open();
+    site.review('maintainer');
+    site.dev.git('commit', '-q', '--amend', '--no-verify', '-m', 'Reworded');
+    const opened = site.open();
+    expect((await step(site, opened)).code).toBe(0);
+    expect((await step(site, { ...opened, sha: site.merge('squash').sha })).code).toBe(0);
+  });
+
+  test('an approval, and the run that failed without it is run again, unless the head has moved', async () => {
+    const site = await hub(GUIDED, FILES);
+    site.dev.commit(LARGE);
+    const event = { ...site.open(), name: 'pull_request_review' };
+    site.review('maintainer');
+    const workflow_runs = [
+      { id: 8, workflow_id: 1, event: 'pull_request_review', conclusion: null },
+      { id: 7, workflow_id: 2, event: 'pull_request', conclusion: 'failure' },
+      { id: 6, workflow_id: 1, event: 'pull_request', conclusion: 'failure', html_url: 'RUN' },
+    ];
+    site.github
+      .route('GET /actions/runs', () => ({ total_count: 3, workflow_runs }))
+      .route('POST /actions/runs/6/rerun-failed-jobs', () => reply(201, {}));
+    const log = async (token) => (await step(site, event, { token, env: { GITHUB_RUN_ID: '8' } })).stdout;
+    expect(await log('write-token')).toContain('runs again: RUN');
+    expect(await log('read-token')).toContain('re-run it: RUN');
+    site.dev.commit({ 'later.txt': 'later\n' });
+    site.open();
+    expect(await log('write-token')).not.toContain('RUN');
   });
 
   test('a merge queue entry', async () => {

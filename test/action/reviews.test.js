@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { BUG, CHANGE, CLEAN, scriptedModel } from '../reviewers/support.js';
+import { refusal } from '../support/github.js';
 import { lines, policyText } from '../support/project.js';
 import { hub } from './support/hub.js';
 import { step, workflow } from './support/runner.js';
@@ -47,6 +48,13 @@ test('a reviewer that cannot decide is made up for by an approval, and not by a 
     code: 0,
     summary: expect.stringContaining('could not decide'),
   });
+});
+
+test('a reviewer still decides while GitHub cannot be asked', async () => {
+  const site = await hub(reviewedBy(await scriptedModel()));
+  site.github.route('GET /pulls/1/reviews', () => refusal(500, 'Oops', { 'retry-after': '0' }));
+  site.dev.commit(CHANGE);
+  expect((await step(site, site.open(), KEY)).check('review')).toMatchObject({ state: 'passed' });
 });
 
 test("a model's words stay text", async () => {

@@ -35,13 +35,11 @@ async function pullRequest(change, args) {
   return { site, ...(await act(site, site.open(), { secrets: { MODEL_KEY: 'made-up-key' } })) };
 }
 
-test.each([
-  ['one job', [], ['gstack', 'run']],
-  ['a matrix', ['--matrix'], ['gstack', 'plan', 'review', ...Array(6).fill('run')]],
-])(
-  'a good pull request passes in %s',
-  async (_form, args, jobs) => {
-    const { site, ...result } = await pullRequest(GOOD, args);
+test(
+  'a good pull request passes in a matrix',
+  async () => {
+    const { site, ...result } = await pullRequest(GOOD, ['--matrix']);
+    const jobs = ['gstack', 'plan', 'review', ...Array(6).fill('run')];
     expect(result.jobs, result.log).toEqual(jobs.map((job) => `${job}: success`));
     expect(result.states).toMatchObject({
       unit: 'passed',
@@ -55,32 +53,23 @@ test.each([
   LONG,
 );
 
-test.each([
-  [
-    'a failing test',
-    edited(
-      'test/cart.test.js',
-      (text) => `${text}test('adds up', () => {\n  throw new Error('Off by one');\n});\n`,
-    ),
-    { title: 'unit: failed', file: 'test/cart.test.js' },
-  ],
-  [
-    'a bloated bundle',
-    edited('src/main.js', (text) => `${text}window.catalogue = '${'tea '.repeat(5000)}';\n`),
-    { title: 'benchmark: regression/scriptBytes' },
-  ],
-  [
-    'a review finding',
-    edited('src/cart.js', (text) => `${BACK_DOOR}\n${text}`),
-    { title: 'review: back-door', file: 'src/cart.js', line: '1' },
-  ],
-])(
-  '%s fails, with its annotation',
-  async (_name, change, annotation) => {
-    const result = await pullRequest(change);
-    expect(result.annotations, result.log).toContainEqual(expect.objectContaining(annotation));
+test(
+  'a failing test, a bloated bundle and a review finding each fail their own check, with an annotation',
+  async () => {
+    const failing = "test('adds up', () => {\n  throw new Error('Off by one');\n});\n";
+    const result = await pullRequest({
+      ...edited('test/cart.test.js', (text) => text + failing),
+      ...edited('src/main.js', (text) => `${text}window.catalogue = '${'tea '.repeat(5000)}';\n`),
+      ...edited('src/cart.js', (text) => `${BACK_DOOR}\n${text}`),
+    });
+    for (const annotation of [
+      { title: 'unit: failed', file: 'test/cart.test.js' },
+      { title: 'benchmark: regression/scriptBytes' },
+      { title: 'review: back-door', file: 'src/cart.js', line: '1' },
+    ])
+      expect(result.annotations, result.log).toContainEqual(expect.objectContaining(annotation));
     const closing = Object.keys(result.states).filter((id) => result.states[id] !== 'passed');
-    expect([closing, result.code]).toEqual([[annotation.title.split(':')[0]], 1]);
+    expect([closing.sort(), result.code]).toEqual([['benchmark', 'review', 'unit'], 1]);
   },
   LONG,
 );

@@ -76,22 +76,18 @@ describe('under act', () => {
     expect(site.github.comments).toMatchObject([{ body: expect.stringContaining('approved by maintainer') }]);
   });
 
-  test.each([
-    ['skipped', (text) => text.replace(/piece: .*matrix.*\n/, "$&        if: matrix.piece != 'lint'\n")],
-    [
-      'cut short',
-      (text) => text.replace('- run: npm install', '- run: test ${{ matrix.piece }} != lint && npm install'),
-    ],
-  ])('a shard that was %s fails the matrix', async (_name, meddle) => {
-    const policy = {
-      stages: { test: { lint: { run: 'true' }, unit: { run: 'true' } } },
-      gates: { merge: { require: ['lint', 'unit'] } },
-    };
+  test('a shard that was skipped, or cut short, fails the matrix', async () => {
+    const stages = { test: { lint: { run: 'true' }, types: { run: 'true' }, unit: { run: 'true' } } };
+    const policy = { stages, gates: { merge: { require: ['lint', 'types', 'unit'] } } };
     const site = await withWorkflow(policy, NO_DEPENDENCIES, { args: ['--matrix'] });
-    site.advance({ [WORKFLOW]: meddle(site.dev.read(WORKFLOW)) });
+    const meddled = site.dev
+      .read(WORKFLOW)
+      .replace(/piece: .*matrix.*\n/, "$&        if: matrix.piece != 'lint'\n")
+      .replace('- run: npm install', '- run: test ${{ matrix.piece }} != types && npm install');
+    site.advance({ [WORKFLOW]: meddled });
     site.dev.commit(LARGE);
     const { states, jobs, log } = await act(site, site.open());
-    expect(states, log).toEqual({ lint: 'missing', unit: 'passed' });
+    expect(states, log).toEqual({ lint: 'missing', types: 'missing', unit: 'passed' });
     expect(jobs).toContain('gstack: failure');
   });
 

@@ -4,14 +4,23 @@ import { GitHubStandIn, refusal, reply } from '../support/github.js';
 import { machine } from '../support/machine.js';
 import { project } from '../support/project.js';
 
-export const GREEN = [{ name: 'gstack', status: 'completed', conclusion: 'success' }];
+export const GREEN = [
+  { name: 'gstack', status: 'completed', conclusion: 'success', app: { slug: 'github-actions' } },
+];
 
 export class Forge {
   /** The check runs of any commit, or a function that gives them. */
   checks = GREEN;
   statuses = [];
+  /** Workflow runs, newest first, and the annotations of any check run. */
+  runs = [];
+  annotations = [];
+  /** The trunk's rules, and the repository's own settings. */
+  rules = [];
+  settings = { allow_squash_merge: true, allow_merge_commit: true, allow_rebase_merge: true };
   /** Fields that override a pull request's own, such as `mergeable_state`. */
   overrides = {};
+  /** A queue of classic branch protection, which no REST call shows. */
   hasQueue = false;
   queue = [];
   merges = 0;
@@ -43,31 +52,61 @@ export class Forge {
   }
 
   shown(pull) {
-    if (!pull.merged) pull.head.sha = this.origin.git('rev-parse', `refs/heads/${pull.head.ref}`);
-    return { merged: false, mergeable: true, mergeable_state: 'clean', ...pull, ...this.overrides };
+    if (!pull.merged) {
+      const home = pull.head.label.startsWith('acme:') ? this.origin : this.fork;
+      const sha = home.git('rev-parse', `refs/heads/${pull.head.ref}`);
+      const copy = `+${sha}:refs/pull/${pull.number}/head`;
+      if (sha !== pull.head.sha) home.git('push', '-q', this.origin.dir, copy);
+      pull.head.sha = sha;
+    }
+    return {
+      merged: false,
+      mergeable: true,
+      rebaseable: true,
+      mergeable_state: 'clean',
+      ...pull,
+      ...this.overrides,
+    };
   }
 
   merge(pull, method = 'squash') {
     const { base, head } = this.shown(pull);
     const tip = this.origin.git('rev-parse', base.ref);
-    const tree = this.origin.git('merge-tree', '--write-tree', tip, head.sha);
-    const parents = ['-p', tip, ...(method === 'merge' ? ['-p', head.sha] : [])];
-    const sha = this.origin.git('commit-tree', tree, ...parents, '-m', `${pull.title} (#${pull.number})`);
+    const sha = method === 'rebase' ? this.rebased(head.sha, tip) : this.combined(pull, tip, method);
     this.origin.git('update-ref', `refs/heads/${base.ref}`, sha);
-    Object.assign(pull, { merged: true, state: 'closed', merge_commit_sha: sha });
+    const merged_at = new Date().toISOString();
+    const brought = this.origin.git('rev-list', `${tip}..${sha}`).split('\n');
+    Object.assign(pull, { merged: true, merged_at, state: 'closed', merge_commit_sha: sha, brought });
     this.merges++;
     this.queue = [];
     return sha;
   }
 
+  combined({ head, title, number }, tip, method) {
+    const tree = this.origin.git('merge-tree', '--write-tree', tip, head.sha);
+    const parents = ['-p', tip, ...(method === 'merge' ? ['-p', head.sha] : [])];
+    return this.origin.git('commit-tree', tree, ...parents, '-m', `${title} (#${number})`);
+  }
+
+  /** GitHub drops the merges, and makes every other commit anew. */
+  rebased(head, tip) {
+    const work = this.origin.at(`../rebase-${this.merges}`);
+    this.origin.git('worktree', 'add', '-q', '--detach', work.dir, head);
+    work.git('-c', 'user.name=GitHub', 'rebase', '-q', '--force-rebase', tip);
+    return work.git('rev-parse', 'HEAD');
+  }
+
   addRoutes() {
     const { github } = this;
     const pullAt = ({ number }) => github.pulls.get(Number(number));
-    this.route('GET /', () => ({ allow_squash_merge: true, allow_merge_commit: true }));
-    this.route('GET /rules/branches/{branch}', () => (this.hasQueue ? [{ type: 'merge_queue' }] : []));
+    this.route('GET /', () => this.settings);
+    this.route('GET /rules/branches/{branch}', () => this.rules);
     this.route('GET /pulls', ({ query }) =>
       [...github.pulls.values()]
-        .filter(({ head, state }) => head.label === query.head && ['all', state].includes(query.state))
+        .filter(
+          ({ head, state }) =>
+            head.label === (query.head ?? head.label) && ['all', state].includes(query.state),
+        )
         .map((pull) => this.shown(pull))
         .reverse(),
     );
@@ -79,6 +118,12 @@ export class Forge {
     });
     this.route('GET /pulls/{number}', ({ params }) => pullAt(params) && this.shown(pullAt(params)));
     this.route('PATCH /pulls/{number}', ({ params, body }) => Object.assign(pullAt(params), body));
+    this.route('GET /issues/{number}/events', () => []);
+    this.route('GET /commits/{sha}/pulls', ({ params }) =>
+      [...github.pulls.values()].filter(({ brought }) => brought?.includes(params.sha)),
+    );
+    this.route('GET /actions/runs', () => ({ total_count: this.runs.length, workflow_runs: this.runs }));
+    this.route('GET /check-runs/{id}/annotations', () => this.annotations);
     this.route('GET /commits/{sha}/statuses', () => this.statuses);
     this.route('GET /commits/{sha}/check-runs', () => {
       const runs = typeof this.checks === 'function' ? this.checks() : this.checks;
@@ -86,15 +131,15 @@ export class Forge {
     });
     this.route('PUT /pulls/{number}/merge', ({ params, body }) => {
       const pull = pullAt(params);
-      if (this.hasQueue) return refusal(405, 'Changes must be made through the merge queue');
+      if (this.hasQueue) throw new Error('An administrator would have skipped the merge queue.');
       if (pull.merged) return refusal(405, 'Pull Request is not mergeable');
       if (body.sha && body.sha !== this.shown(pull).head.sha)
         return refusal(409, 'Head branch was modified.');
       return { merged: true, sha: this.merge(pull, body.merge_method) };
     });
     this.route('POST //graphql', ({ body: { query, variables } }) => {
-      if (!query.includes('enqueuePullRequest'))
-        return { data: { node: { isInMergeQueue: this.queue.length > 0 } } };
+      const queue = { isMergeQueueEnabled: this.hasQueue, isInMergeQueue: this.queue.length > 0 };
+      if (query.startsWith('query')) return { data: { node: { ...queue, reviewDecision: null } } };
       if (variables.head !== this.shown(this.pull).head.sha)
         return { errors: [{ message: 'Expected head to match' }] };
       this.queue.push(variables.head);
@@ -113,6 +158,20 @@ export const VERSIONED = {
 export async function onForge(policy, files = VERSIONED, options = {}) {
   const repo = project(machine(), policy, files, options);
   return { repo, forge: await Forge.start(repo) };
+}
+
+/** Makes `origin` a newcomer's fork and `upstream` the project, each under its address on GitHub. */
+export function workInFork(repo, forge) {
+  repo.git('clone', '-q', '--bare', forge.origin.dir, '../fork.git');
+  forge.fork = repo.at('../fork.git');
+  repo.git('remote', 'remove', 'origin');
+  for (const [name, owner, { dir }] of [
+    ['origin', 'newcomer', forge.fork],
+    ['upstream', 'acme', forge.origin],
+  ]) {
+    repo.git('config', `url.${dir}.insteadOf`, `git@github.com:${owner}/shop.git`);
+    repo.git('remote', 'add', '-f', name, `git@github.com:${owner}/shop.git`);
+  }
 }
 
 export async function ship(repo, ...args) {

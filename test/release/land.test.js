@@ -1,36 +1,10 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { refusal } from '../support/github.js';
-import { counted, LINTED, REVIEWED } from '../support/project.js';
-import { GREEN, land, onForge, pushAsTeammate, QUICKLY, ship } from './forge.js';
+import { describe, expect, test, vi } from 'vitest';
+import { refusal, reply } from '../support/github.js';
+import { counted, REVIEWED } from '../support/project.js';
+import { GREEN, land, pushAsTeammate, QUICKLY } from './forge.js';
+import { ROLLBACK, shipped } from './production.js';
 
-const DEPLOY = counted('deploy', 'cp app.txt "$RUNS/live" && echo "deployed $GSTACK_COMMIT"');
-const ROLLBACK = counted('rollback', 'git show "$GSTACK_PREVIOUS:app.txt" > "$RUNS/live"');
 const PATIENTLY = { timeout: 60_000 };
-
-/** A pull request for `app.txt`, and a production that serves the deployed copy, or fails if that says DOWN. */
-async function shipped({ release = {}, app = 'two\n', policy = LINTED } = {}) {
-  const production = { live: () => 'one\n', onVisit() {} };
-  const server = createServer((_, response) => {
-    production.onVisit();
-    response.writeHead(production.live().includes('DOWN') ? 500 : 200).end(production.live());
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  const url = `http://127.0.0.1:${server.address().port}/`;
-  const settings = {
-    deploy: DEPLOY,
-    url,
-    canary: false,
-    ...(typeof release === 'function' ? release(url) : release),
-  };
-  const { repo, forge } = await onForge({ ...policy, release: settings }, { 'app.txt': 'one\n' });
-  repo.write({ '../runs/live': 'one\n' }).commit({ 'app.txt': app }, 'feat: two');
-  production.live = () => repo.read('../runs/live');
-  expect((await ship(repo)).code).toBe(0);
-  return { repo, forge, production };
-}
 
 describe('the merge', () => {
   test('waits for checks and approvals, merges the verified head, deploys it, and does none of it twice', async () => {
@@ -79,7 +53,11 @@ describe('the merge', () => {
     ];
     await refused('failed: jenkins');
     forge.statuses = [];
-    forge.pull.reviews = [{ state: 'CHANGES_REQUESTED', user: { login: 'ana' } }];
+    forge.github.permissions.ana = 'write';
+    forge.pull.reviews = ['passer-by', 'ana'].map((login) => ({
+      state: 'CHANGES_REQUESTED',
+      user: { login },
+    }));
     await refused('ana has asked for changes');
     forge.pull.reviews = [];
     for (const [overrides, reason] of [
@@ -100,23 +78,6 @@ describe('the merge', () => {
     expect([forge.merges, repo.runsOf('deploy')]).toEqual([0, 0]);
   });
 
-  test.each(['GET /commits/{sha}/statuses', 'PUT /pulls/{number}/merge'])(
-    'does not happen when the head moves at %s',
-    async (moment) => {
-      const { repo, forge } = await shipped();
-      forge.before = (route) => {
-        if (route !== moment) return;
-        forge.before = () => {};
-        pushAsTeammate(repo, { 'app.txt': 'unchecked\n' }, 'work');
-      };
-      expect(await land(repo)).toMatchObject({
-        code: 1,
-        stop: { reason: expect.stringContaining('the head moved') },
-      });
-      expect([(await land(repo)).code, forge.merges]).toEqual([1, 0]);
-    },
-  );
-
   test("with no gstack check on GitHub, asks the merge gate here, where GitHub's approvals count", async () => {
     const { repo, forge } = await shipped({
       policy: { stages: REVIEWED.stages, gates: { merge: { require: ['review'] } } },
@@ -132,10 +93,11 @@ describe('the merge', () => {
 
   test('goes through a merge queue once, also over a kill, and says when the queue drops it', async () => {
     const { repo, forge } = await shipped();
-    forge.hasQueue = true;
+    Object.assign(forge, { hasQueue: true, overrides: { mergeable_state: 'behind' } });
     forge.before = () => forge.queue.pop();
     expect((await land(repo)).stop.reason).toBe('the merge queue dropped it');
 
+    forge.overrides = { mergeable_state: 'blocked' };
     const run = repo.gstackAsync('land', ...QUICKLY);
     forge.before = () => forge.queue.length > 0 && run.child.kill('SIGKILL');
     await run;
@@ -145,6 +107,69 @@ describe('the merge', () => {
       if (++calls === 8) forge.merge(forge.pull);
     };
     expect([(await land(repo)).code, forge.merges, repo.runsOf('deploy')]).toEqual([0, 1, 1]);
+  });
+
+  test('waits out a cancelled run, a held workflow and a want of approval, and reruns the run that lacked it', async () => {
+    const { repo, forge } = await shipped({ policy: { stages: REVIEWED.stages, gates: {} } });
+    const run = (id, event, conclusion) => ({
+      ...{ id, event, conclusion, workflow_id: 1, check_suite_id: id, name: 'CI' },
+      status: conclusion ? 'completed' : 'in_progress',
+    });
+    const check = (id, name, conclusion) => ({ ...GREEN[0], name, conclusion, check_suite: { id } });
+    const cancelled = [run(1, 'pull_request', 'cancelled')];
+    const failed = [run(2, 'pull_request', 'failure'), ...cancelled];
+    const early = [check(1, 'run (qa)', 'cancelled'), check(1, 'gstack', 'failure')];
+    const red = [...early, check(2, 'gstack', 'failure')];
+    const moments = [
+      [[run(1, 'pull_request', 'action_required')], []],
+      [[run(2, 'pull_request'), ...cancelled], early],
+      [failed, red],
+      [[run(3, 'pull_request_review'), ...failed], red],
+      [
+        [run(3, 'pull_request_review', 'success'), ...failed],
+        [...red, check(3, 'gstack', 'success')],
+      ],
+    ];
+    const annotated = (...titles) => titles.map((title) => ({ annotation_level: 'failure', title }));
+    Object.assign(forge, {
+      runs: failed,
+      checks: red,
+      annotations: annotated('review: missing', 'unit: failed'),
+    });
+    expect((await land(repo)).stop.reason).toBe('failed: gstack');
+
+    forge.annotations = annotated('review: missing', '');
+    forge.overrides = { mergeable_state: 'blocked' };
+    forge.checks = () => {
+      const [runs, checks] = moments.length > 1 ? moments.shift() : moments[0];
+      forge.runs = runs;
+      return checks;
+    };
+    forge.route('POST /actions/runs/2/rerun-failed-jobs', () => {
+      forge.overrides = {};
+      return reply(201, {});
+    });
+    const { code, output } = await land(repo);
+    expect([code, output]).toEqual([
+      0,
+      expect.stringMatching(/to let CI run[\s\S]*an approval, for review[\s\S]*failed before the approval/),
+    ]);
+  });
+
+  test("of a stack goes from the bottom, through GitHub's asynchronous API", async () => {
+    const { repo, forge } = await shipped();
+    forge.overrides = { stack: { base: { ref: 'below' } } };
+    expect((await land(repo)).stop.reason).toBe('#1 is stacked on main');
+    forge.overrides = { stack: { base: { ref: 'main' } } };
+    forge.route('PUT /pulls/1/merge', () => refusal(405, 'Stacked pull requests are not supported'));
+    forge.route('PUT /pulls/1/merge-async', ({ body }) =>
+      reply(202, { status: 'pending', details: { uuid: body.sha } }),
+    );
+    forge.route(`GET /pulls/1/merge-async/${forge.pull.head.sha}`, () => ({
+      status: 'merged',
+      details: { sha: forge.merge(forge.pull) },
+    }));
+    expect([(await land(repo)).code, forge.merges]).toEqual([0, 1]);
   });
 
   test('whose answer is lost is not taken for a failure', async () => {
@@ -252,46 +277,6 @@ describe('the deploy', () => {
 
 describe('a kill', () => {
   const HELD = 'echo $PPID > "$RUNS/pid"; until test -e "$RUNS/go"; do sleep 0.05; done';
-
-  test.each([
-    'GET /commits/{sha}/check-runs',
-    'GET /',
-    'PUT /pulls/{number}/merge',
-    'gate',
-    'deploy',
-    'smoke test',
-    'rollback',
-  ])('at %s, and a second run, merge and deploy once', async (moment) => {
-    const held = (name, command) => (name === moment ? `${HELD}; ${command}` : command);
-    const policy = {
-      stages: { test: { audit: { run: held('gate', 'true') } } },
-      gates: { deploy: { require: ['audit'] } },
-    };
-    const release = {
-      deploy: held('deploy', DEPLOY),
-      rollback: held('rollback', ROLLBACK),
-      autoRollback: true,
-    };
-    const fails = moment === 'rollback';
-    const { repo, forge, production } = await shipped({ policy, release, app: fails ? 'DOWN\n' : 'two\n' });
-    const run = repo.gstackAsync('land', ...QUICKLY);
-    const kill = () => run.child.kill('SIGKILL');
-    forge.after = (route) => route === moment && kill();
-    production.onVisit = () => moment === 'smoke test' && kill();
-    if (['gate', 'deploy', 'rollback'].includes(moment))
-      await vi.waitUntil(() => repo.has('../runs/pid'), PATIENTLY).then(kill);
-    expect((await run).code).toBe(null);
-
-    const again = land(repo);
-    repo.write({ '../runs/go': '' });
-    expect([(await again).code, forge.merges, repo.runsOf('deploy'), repo.runsOf('rollback')]).toEqual([
-      Number(fails),
-      1,
-      1,
-      Number(fails),
-    ]);
-    expect(production.live()).toBe(fails ? 'one\n' : 'two\n');
-  });
 
   test('of the deploy itself leaves the decision to a person', async () => {
     const { repo } = await shipped({ release: { deploy: counted('deploy', HELD) } });

@@ -1,8 +1,6 @@
-import { chmodSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { machine } from '../support/machine.js';
 import { counted, LINTED, lines, project, REVIEWED } from '../support/project.js';
-import { CLI } from '../support/sandbox.js';
 import { onForge, pushAsTeammate, ship, VERSIONED } from './forge.js';
 
 const GATED = {
@@ -190,27 +188,6 @@ describe('what stops it', () => {
     );
   });
 
-  test('a conflict, with the way on and the way back', async () => {
-    const { repo } = await reviewedWork();
-    pushAsTeammate(repo, { 'app.txt': 'theirs\n' });
-    const stopped = await ship(repo);
-    expect(stopped).toMatchObject({
-      code: 1,
-      stop: { step: 'trunk', reason: '1 conflict: app.txt', undo: 'git merge --abort' },
-    });
-    repo.sh(stopped.stop.undo);
-    expect([repo.read('app.txt'), repo.git('status', '--porcelain')]).toEqual(['two\n', '']);
-
-    await ship(repo);
-    repo.git('add', 'app.txt');
-    expect((await ship(repo)).stop.reason).toBe('1 conflict: app.txt');
-    repo.stage({ 'app.txt': 'both\n' });
-    expect((await ship(repo)).stop.fix).toContain('brief review');
-    expect(pushedHead(repo)).toBe('');
-    expect((await ship(repo.review())).code).toBe(0);
-    expect(repo.git('show', 'origin/work:app.txt')).toBe('both');
-  });
-
   test('a red check, also with no hooks; the next run does not bump again', async () => {
     const { repo } = await onForge(LINTED);
     repo.git('config', 'core.hooksPath', '/dev/null');
@@ -347,44 +324,5 @@ describe('the review over its own edits', () => {
     expect(repo.read('CHANGELOG.md')).toMatch(
       /^# Changelog\n\n## 1\.5\.0.*\n\n- Coupons at checkout\n\n## 1\.4\.0.*\n\n- Theirs\n\n## 1\.2\.3/,
     );
-  });
-});
-
-describe('a kill', () => {
-  // gstack is killed as soon as the git command that it runs has ended.
-  const KILLER = `#!/bin/sh
-PATH=$REAL_PATH git "$@"; status=$?
-case "$*" in $KILL_AFTER) kill -9 $PPID;; esac
-exit $status
-`;
-
-  test.each([
-    'commit *',
-    'merge *',
-    'update-index --add --remove *',
-    'add --update -- *',
-    'commit *release*',
-    'push *',
-    'POST /pulls',
-  ])('after `%s`, and a second run, end as one run does', async (moment) => {
-    const { repo, forge } = await reviewedWork();
-    pushAsTeammate(repo, { 'other.txt': 'theirs\n' });
-    chmodSync(repo.write({ '../bin/git': KILLER }).path('../bin/git'), 0o755);
-    const env = {
-      PATH: `${repo.path('../bin')}:${repo.env.PATH}`,
-      REAL_PATH: repo.env.PATH,
-      KILL_AFTER: moment,
-    };
-    const run = repo.start([process.execPath, CLI, 'ship'], { env });
-    forge.after = (route) => route === moment && run.child.kill('SIGKILL');
-    expect((await run).code).toBe(null);
-
-    const result = await ship(repo);
-    expect([result.code, version(repo), forge.github.pulls.size], result.output).toEqual([0, '1.3.0', 1]);
-    expect([pushedHead(repo), repo.git('status', '--porcelain')]).toEqual([
-      repo.git('rev-parse', 'HEAD'),
-      '',
-    ]);
-    expect([repo.read('CHANGELOG.md').match(/Add coupons/g).length, repo.records().length]).toEqual([1, 2]);
   });
 });

@@ -24,6 +24,14 @@ test('reads every page, through rate limits and server errors', async () => {
   expect(server.requests).toHaveLength(6);
 });
 
+test('a GraphQL query is sent again after a server error, and a mutation is not', async () => {
+  const { server, api } = await connected();
+  server.route('POST //graphql', () => ({ data: { ok: true } }));
+  server.fail('POST //graphql', refusal(502, 'Bad gateway'), refusal(502, 'Bad gateway'));
+  await expect(api.graphql('mutation { ok }')).rejects.toThrow('502');
+  expect(await api.graphql('query { ok }')).toEqual({ ok: true });
+});
+
 test('a refusal is not retried, and names the request', async () => {
   const { server, api, where } = await connected('read-token');
   const comment = () => api.rest.issues.createComment({ ...where, issue_number: 1, body: 'hello' });
@@ -64,6 +72,13 @@ test.each([
     'https://git.example.com/api/v3',
   ],
   ['https://git.example.com/acme/shop.git', {}, undefined],
+  ['git@github.com-work:acme/shop', { GITHUB_REPOSITORY: 'other/one' }, 'https://api.github.com'],
+  ['https://acme.ghe.com/acme/shop.git', { GH_HOST: 'acme.ghe.com' }, 'https://api.acme.ghe.com'],
+  [
+    'https://gitlab.com/acme/shop.git',
+    { GITHUB_API_URL: 'https://api.github.com', GITHUB_SERVER_URL: 'https://github.com' },
+    undefined,
+  ],
 ])('the API of %s', (url, env, apiUrl) => {
   const access = findGitHub({ config: () => url }, 'origin', env);
   expect(access).toEqual(apiUrl && { owner: 'acme', repo: 'shop', apiUrl });

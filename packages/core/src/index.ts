@@ -18,6 +18,7 @@ export * from './gate/decide.ts';
 export * from './gate/evidence.ts';
 export * from './gate/explain.ts';
 export * from './gate/explain-status.ts';
+export * from './gate/protection.ts';
 export * from './gate/pushed.ts';
 export * from './gate/review-evidence.ts';
 export * from './gate/run-evidence.ts';

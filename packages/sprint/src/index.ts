@@ -10,6 +10,7 @@ export * from './documents/sections.ts';
 export * from './documents/submit.ts';
 export * from './handoff/fit.ts';
 export * from './history/commits.ts';
+export * from './history/remote.ts';
 export * from './memory/git-state.ts';
 export * from './memory/lessons.ts';
 export * from './memory/threads.ts';

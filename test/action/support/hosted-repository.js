@@ -2,6 +2,8 @@
 export class HostedRepository {
   /** Check runs, in GitHub's shape. */
   checkRuns = [];
+  /** The events of any pull request. */
+  events = [];
   #folders = 0;
 
   constructor(sandbox, dev, github) {
@@ -11,6 +13,7 @@ export class HostedRepository {
     this.server.git('clone', '-q', '--shared', this.origin.dir, '.');
     Object.assign(github.permissions, { dev: 'write', maintainer: 'write', owner: 'admin', visitor: 'read' });
     github
+      .route('GET /issues/{number}/events', () => this.events)
       .route('GET /commits/{sha}/pulls', ({ params }) =>
         [...github.pulls.values()].filter((pull) => pull.merge_commit_sha === params.sha),
       )
@@ -48,7 +51,8 @@ export class HostedRepository {
 
   review(login, state = 'APPROVED', { number = 1, type = 'User' } = {}) {
     const { reviews, head } = this.github.pulls.get(number);
-    reviews.push({ id: reviews.length + 1, user: { login, type }, state, commit_id: head.sha });
+    const submitted_at = new Date().toISOString();
+    reviews.push({ id: reviews.length + 1, user: { login, type }, state, commit_id: head.sha, submitted_at });
   }
 
   /** Records how the check on a pull request ended. */
@@ -108,7 +112,7 @@ export class HostedRepository {
       'fetch',
       '-q',
       'origin',
-      ...(depth ? [`--depth=${depth}`] : ['+refs/heads/*:refs/remotes/origin/*']),
+      ...(depth ? [`--depth=${depth}`] : ['--tags', '+refs/heads/*:refs/remotes/origin/*']),
       sha,
     );
     work.git('checkout', '-q', sha);

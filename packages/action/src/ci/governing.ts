@@ -7,7 +7,7 @@ import {
   resolveCommit,
   shortId,
 } from '@gstack/core';
-import { isCommitId } from './history.ts';
+import { exactName, isCommitId } from './history.ts';
 
 export interface Governing {
   policy: Policy;
@@ -24,7 +24,7 @@ export interface Governing {
 /** The base tip's policy. Only a change that first adds one, or repairs a broken one, is judged by its own. */
 export async function governingPolicy(repo: Repo, tip: string | undefined): Promise<Governing> {
   const head = resolveCommit(repo, 'HEAD');
-  const commit = tip ? resolveCommit(repo, tip) : head;
+  const commit = tip ? resolveCommit(repo, exactName(tip)) : head;
   const from = isCommitId(tip) ? shortId(tip) : (tip ?? 'HEAD');
   const [based, own] = await Promise.all([tryPolicy(repo, commit, from), tryPolicy(repo, head, 'HEAD')]);
   // Once merged, a policy that cannot be read would stop everyone.

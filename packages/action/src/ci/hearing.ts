@@ -12,13 +12,13 @@ import {
   shellQuote,
   trustAt,
 } from '@gstack/core';
-import { findGitHub } from '../github/access.ts';
+import { workflowAccess } from '../github/access.ts';
 import { type Lookup, mergedPulls, queuedPull } from '../github/arrivals.ts';
 import { connect, type GitHub, GitHubError } from '../github/client.ts';
 import { githubRemote, githubTarget } from '../github/event.ts';
 import { gitlabTarget } from './gitlab.ts';
 import { type Governing, governingPolicy } from './governing.ts';
-import { bringsOnly, mergedTree, parentsOf } from './history.ts';
+import { bringsOnly, exactName, mergedTree, parentsOf, type Remote } from './history.ts';
 import { guessedTarget, namedTarget, type Pull, type Target } from './target.ts';
 
 /** HEAD before the merge gate: what every CI job works from. */
@@ -30,6 +30,7 @@ export interface Hearing {
   pulls: Pull[];
   /** Undefined off GitHub, and without a token. */
   github: (() => Promise<GitHub>) | undefined;
+  remote: Remote;
   /** What GitHub could not be asked. */
   outage?: GitHubError;
   /** What a reader of the verdict should know. */
@@ -45,7 +46,7 @@ export interface HearingOptions {
 
 export async function openHearing(repo: Repo, options: HearingOptions = {}): Promise<Hearing> {
   const onGitHub = !options.base && process.env.GITHUB_ACTIONS === 'true';
-  const access = onGitHub ? findGitHub(repo) : undefined;
+  const access = onGitHub ? workflowAccess() : undefined;
   const token = options.token || access?.token;
   const github = access && token ? () => connect({ ...access, token }) : undefined;
   const remote = githubRemote(token);
@@ -64,7 +65,7 @@ export async function openHearing(repo: Repo, options: HearingOptions = {}): Pro
     outage = error;
   }
   const context = await contextFor(repo, target, governing, pulls);
-  return { context, target, governing, pulls, github, outage, notes: [governing.account] };
+  return { context, target, governing, pulls, github, remote, outage, notes: [governing.account] };
 }
 
 function otherTarget(repo: Repo, base: string | undefined): Target | Promise<Target> {
@@ -102,7 +103,7 @@ function contextFor(repo: Repo, target: Target, governing: Governing, pulls: Pul
 }
 
 function baseFor(repo: Repo, subject: Subject, target: Target, { policy, own }: Governing): Base {
-  const found = target.base ? namedBase(repo, subject, target.base) : findBase(repo, policy, subject);
+  const found = target.base ? baseCalled(repo, subject, target.base) : findBase(repo, policy, subject);
   // On the trunk itself, with no word of what it was before, all since the policy is judged.
   if (found.settled) return policyBase(repo, subject.tree);
   if (own !== 'adds' || !found.commit) return found;
@@ -110,6 +111,11 @@ function baseFor(repo: Repo, subject: Subject, target: Target, { policy, own }: 
   const adopted = policyBase(repo, subject.tree, found.commit);
   if (!adopted.commit || mergeBase(repo, adopted.commit, [found.commit]) === found.commit) return found;
   return { ...adopted, tree: mergedTree(repo, found.commit, adopted.commit) ?? adopted.tree };
+}
+
+function baseCalled(repo: Repo, subject: Subject, name: string): Base {
+  const base = namedBase(repo, subject, exactName(name));
+  return { ...base, reason: base.reason.replace(exactName(name), () => name) };
 }
 
 /** The branch that HEAD merges into the base, if it does nothing else. */

@@ -1,9 +1,8 @@
 import { type RunOptions, runChecks } from '@gstack/checks';
-import type { CheckVerdict, Verdict } from '@gstack/core';
+import { assessProtected, type CheckVerdict, type Verdict } from '@gstack/core';
 import { provideBrowser } from './browser.ts';
 import type { Hearing } from './hearing.ts';
-import { askGitHub } from './people.ts';
-import { assessProtected } from './protection.ts';
+import { askGitHub, markUnheard } from './people.ts';
 import { rerunnableReviews, rerunReview, settleUndecided } from './reviews.ts';
 import { type Exhibits, runChange } from './run-change.ts';
 import { dueChecks, holdBackUnmet, runsTheChange, withOwnNeeds } from './work.ts';
@@ -44,6 +43,7 @@ export async function runTrusted(hearing: Hearing, progress: RunOptions): Promis
   await runChecks(context, scans, progress);
   for (const check of rerunnableReviews(hearing)) await rerunReview(hearing.context, check, progress);
   settleUndecided(hearing);
+  markUnheard(hearing);
 }
 
 export function decideMerge({ context, governing, notes }: Hearing): CiVerdict {

@@ -6,12 +6,13 @@ import {
   listSome,
   type Policy,
   type ReviewCheck,
+  withProtection,
 } from '@gstack/core';
-import { approversOf, isSameChange } from '../github/approvals.ts';
+import { approversOf } from '../github/approvals.ts';
 import { wasChecked } from '../github/arrivals.ts';
 import { type GitHub, GitHubError } from '../github/client.ts';
 import type { Hearing } from './hearing.ts';
-import { withProtection } from './protection.ts';
+import { exactName } from './history.ts';
 import type { Pull } from './target.ts';
 
 export async function askGitHub(hearing: Hearing): Promise<void> {
@@ -24,18 +25,21 @@ export async function askGitHub(hearing: Hearing): Promise<void> {
     if (!(error instanceof GitHubError)) throw error;
     hearing.outage = error;
   }
-  const { outage } = hearing;
+  if (hearing.outage) notes.push(`Approvals could not be read. ${hearing.outage.message}`);
+}
+
+/** After an outage, whether a check that nothing else settles was approved is unknown, which is not the same as no. */
+export function markUnheard({ context, outage }: Hearing): void {
   if (!outage) return;
-  notes.push(`Approvals could not be read. ${outage.message}`);
-  // Whether these have been approved is now unknown, which is not the same as no.
-  for (const check of checks.filter((each) => acceptedKinds(each).includes('person'))) {
+  for (const check of judgments(withProtection(context.policy))) {
+    if (context.outcomes.has(check.id) || !acceptedKinds(check).includes('person')) continue;
     if (!isSatisfied(evidenceFor(context, check, 'merge')))
       context.outcomes.set(check.id, { state: 'error', reason: outage.message, fix: outage.fix });
   }
 }
 
 async function hearPeople(hearing: Hearing, github: GitHub, checks: ReviewCheck[]): Promise<void> {
-  const { context, target, pulls } = hearing;
+  const { context, target, pulls, remote } = hearing;
   const unchecked: Pull[] = [];
   for (const pull of pulls) {
     if (target.kind !== 'trunk' || !(await wasChecked(github, pull))) unchecked.push(pull);
@@ -47,11 +51,9 @@ async function hearPeople(hearing: Hearing, github: GitHub, checks: ReviewCheck[
   }
   const wanted = Math.max(1, ...checks.map((check) => (check.kind === 'approval' && check.others) || 0));
   const lists: string[][] = [];
-  for (const pull of unchecked) {
-    const isCurrent = (commit: string) =>
-      isSameChange(context.repo, target.base ?? 'HEAD', pull.head, commit);
-    lists.push(await approversOf(github, pull, isCurrent, wanted));
-  }
+  const query = { base: exactName(target.base ?? 'HEAD'), wanted };
+  for (const pull of unchecked)
+    lists.push(await approversOf({ repo: context.repo, github, remote }, pull, query));
   // Several pull requests in one push are as approved as the least approved of them.
   context.approvers = lists.toSorted((a, b) => a.length - b.length)[0] ?? [];
 }

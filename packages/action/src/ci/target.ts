@@ -7,7 +7,7 @@ import {
   type Repo,
   trunkRefs,
 } from '@gstack/core';
-import { isCommitId, ORIGIN, type Remote, requireHistory } from './history.ts';
+import { exactName, isCommitId, ORIGIN, type Remote, requireHistory } from './history.ts';
 
 /** A pull request whose work is in the subject. */
 export interface Pull {
@@ -15,6 +15,16 @@ export interface Pull {
   head: string;
   branch: string;
   author: string;
+}
+
+/** From GitHub's shape, in an event or an answer. */
+export function pullOf(pull: {
+  number: number;
+  user?: { login: string } | null;
+  head: { sha: string; ref: string };
+}): Pull {
+  const { number, user, head } = pull;
+  return { number, head: head.sha, branch: head.ref, author: user?.login ?? '' };
 }
 
 /** What a CI system asks to have judged. The subject is always HEAD. */
@@ -36,9 +46,10 @@ export interface Target {
 const USUAL_TRUNKS = { trunks: ['main', 'master', 'trunk', 'develop'] };
 
 export function namedTarget(repo: Repo, name: string): Target {
-  // A CI clone has the other branches only as the remote's.
-  const base =
-    name.startsWith('origin/') || findCommit(repo, name) || isCommitId(name) ? name : `origin/${name}`;
+  // A CI clone has the other branches only as the remote's, and a tag of the same name must not stand in for one.
+  const isBranch = findCommit(repo, `refs/tags/${name}`) && findCommit(repo, `refs/remotes/origin/${name}`);
+  const isKnown = name.startsWith('origin/') || isCommitId(name) || findCommit(repo, name);
+  const base = isKnown && !isBranch ? name : `origin/${name}`;
   requireHistory(repo, ORIGIN, base);
   return { kind: 'branch', tip: base, base };
 }
@@ -85,6 +96,6 @@ export async function pushTarget(repo: Repo, remote: Remote, push: Push): Promis
 
 async function isOtherTrunk(repo: Repo, main: string, branch: string | undefined): Promise<boolean> {
   // What is wrong with a policy is reported when it is used.
-  const policy = await loadPolicyAt(repo, main, main).catch(() => undefined);
+  const policy = await loadPolicyAt(repo, exactName(main), main).catch(() => undefined);
   return isTrunk(policy ?? USUAL_TRUNKS, branch);
 }

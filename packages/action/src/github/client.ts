@@ -24,6 +24,8 @@ export class GitHubError extends GstackError {
 }
 
 const TIMEOUT_MS = 30_000;
+// Later versions leave `merge_commit_sha` out of a pull request.
+const API_VERSION = '2022-11-28';
 
 export async function connect({ owner, repo, apiUrl, token }: GitHubAccess): Promise<GitHub> {
   if (!token) {
@@ -34,13 +36,16 @@ export async function connect({ owner, repo, apiUrl, token }: GitHubAccess): Pro
   const { getOctokit } = await import('@actions/github');
   const api = getOctokit(token, { baseUrl: apiUrl.replace(/\/$/, ''), userAgent: 'gstack' });
   api.hook.wrap('request', async (request, options) => {
+    options.headers['x-github-api-version'] = API_VERSION;
+    // A GraphQL query is sent by POST, and changes nothing.
+    const method = String(options.query).startsWith('query ') ? 'GET' : options.method;
     for (let retries = 0; ; retries++) {
       try {
         // Octokit's inner hooks are bound to this very object, and would not see a copy.
         options.request = { ...options.request, signal: AbortSignal.timeout(TIMEOUT_MS) };
         return await request(options);
       } catch (error) {
-        const failure = failureOf(options.method, error);
+        const failure = failureOf(method, error);
         const wait = retryDelay(failure, retries);
         if (wait !== undefined) await sleep(wait);
         else {

@@ -1,7 +1,7 @@
 import { branchOf, GstackError, type Repo, readText, resolveCommit, shortId } from '@gstack/core';
 import * as z from 'zod';
-import { parentsOf, type Remote, requireHistory } from '../ci/history.ts';
-import { type Pull, pushTarget, type Target } from '../ci/target.ts';
+import { hasCommit, parentsOf, type Remote, requireHistory, trunkBefore } from '../ci/history.ts';
+import { type Pull, pullOf, pushTarget, type Target } from '../ci/target.ts';
 
 const commitId = z.string().regex(/^[0-9a-f]{40,64}$/);
 const user = z.object({ login: z.string() }).nullish();
@@ -10,6 +10,8 @@ const pullSchema = z.object({
   user,
   head: z.object({ sha: commitId, ref: z.string() }),
   base: z.object({ ref: z.string() }),
+  merged_at: z.string().nullish(),
+  merge_commit_sha: z.string().nullish(),
 });
 const eventSchema = z.object({
   pull_request: pullSchema.optional(),
@@ -19,10 +21,6 @@ const eventSchema = z.object({
   sender: user,
   repository: z.object({ default_branch: z.string().optional() }).optional(),
 });
-
-export function pullOf({ number, user, head }: z.output<typeof pullSchema>): Pull {
-  return { number, head: head.sha, branch: head.ref, author: user?.login ?? '' };
-}
 
 /** The token goes to git in its environment, and only for the server that issued it. */
 export function githubRemote(token: string | undefined, env = process.env): Remote {
@@ -52,6 +50,12 @@ export async function githubTarget(repo: Repo, remote: Remote, env: NodeJS.Proce
     const pull = pullOf(event.pull_request);
     const base = `origin/${event.pull_request.base.ref}`;
     requireHistory(repo, remote, base);
+    // An edit starts a run even after the merge, on the commit that the merge made.
+    const { merged_at, merge_commit_sha: merged } = event.pull_request;
+    if (merged_at && merged === resolveCommit(repo, 'HEAD') && hasCommit(repo, remote, pull.head)) {
+      const before = trunkBefore(repo, merged, pull.head);
+      return { kind: 'trunk', tip: before, base: before, branch: event.pull_request.base.ref };
+    }
     requireCheckoutOf(repo, pull);
     return { kind: 'pull', tip: base, base, pull };
   }

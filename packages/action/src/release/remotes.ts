@@ -9,6 +9,7 @@ import {
   shellQuote,
   trunkRefs,
 } from '@gstack/core';
+import { trunkRemote } from '@gstack/sprint';
 
 /** In a fork, work is pushed to one remote and merged on another. */
 export interface Remotes {
@@ -24,10 +25,7 @@ export function remotesOf(repo: Repo, branch: string | undefined): Remotes {
   const push = choices.find((name) => name && names.includes(name));
   if (!push)
     throw new GstackError('state', 'This repository has no remote.', { fix: 'git remote add origin <url>' });
-  return {
-    push,
-    trunk: names.includes('upstream') ? 'upstream' : names.includes('origin') ? 'origin' : push,
-  };
+  return { push, trunk: trunkRemote(repo) ?? push };
 }
 
 /** git may ask a person at a terminal for a password. */

@@ -81,9 +81,8 @@ function ofCheck(
 
 /** The first `file:line` in a program's output that is in the repository. Another job's checkout may lie elsewhere. */
 function placeIn(repo: Repo, output: string): Pick<Annotation, 'file' | 'line'> {
-  const mentions = lastLines(output, 2000).matchAll(
-    /(?<![\w@./-])([\w@./-]+\.\w+)(?::|\(|", line )([1-9]\d{0,6})/g,
-  );
+  const text = lastLines(output, 2000).replaceAll('\\', '/');
+  const mentions = text.matchAll(/(?<![\w@./-])([\w@./-]+\.\w+)(?::|\(|", line )([1-9]\d{0,6})/g);
   const places = [...mentions]
     .filter(([, path]) => !path?.includes('node_modules/'))
     .slice(0, 30)

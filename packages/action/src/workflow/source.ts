@@ -9,7 +9,7 @@ const INSTALL = (spec: string) => `    npm install --prefix . --no-audit --no-fu
 
 const FROM_BASE = `- name: Install the base branch's gstack
   env:
-    BASE: \${{ github.event.pull_request && format('origin/{0}', github.event.pull_request.base.ref) || github.event.merge_group.base_sha || github.event.before }}
+    BASE: \${{ github.event.pull_request && format('refs/remotes/origin/{0}', github.event.pull_request.base.ref) || github.event.merge_group.base_sha || github.event.before }}
   run: |
     pinned() { git ls-tree "$1" ${GSTACK_FOLDER}/ | awk '/\\.tgz$/ { blob = $3 } END { print blob }'; }
     blob=$(pinned "$BASE")

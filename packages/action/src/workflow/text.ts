@@ -104,7 +104,7 @@ function verifyJob(parts: WorkflowParts): string {
 ${job(
   CHECK_NAME,
   [needs, ...always],
-  ['pull-requests: write', 'checks: read'],
+  ['pull-requests: write', 'checks: read', 'actions: write # To rerun a run that failed before an approval.'],
   [
     parts.source.install,
     ...parts.reviewerSteps,

@@ -13,14 +13,12 @@ import {
   RECORD_SUFFIX,
   removeRecords,
 } from '@gstack/core';
-import { auditRange } from '@gstack/sprint';
 import type { Command } from 'commander';
 import { describe } from '../help.ts';
-import { auditSummary } from '../output/audit.ts';
-import { showCount } from '../output/count.ts';
 import { cyan, dim, red } from '../output/style.ts';
 import { report } from '../output/terminal.ts';
 import { JSON_OPTION, openProject } from '../project.ts';
+import { verifyRange } from '../verify-range.ts';
 
 interface Json {
   json?: boolean;
@@ -44,8 +42,9 @@ export function define(command: Command): void {
     'gstack ledger verify v1.2.0..main',
   )
     .argument('[range]', 'judge these commits, each under the policy and the signers of its time')
+    .option('--github', 'with a range, ask GitHub about each commit that the ledger has no evidence for')
     .option(...JSON_OPTION)
-    .action((range: string | undefined, options: Json) =>
+    .action((range: string | undefined, options: Json & { github?: boolean }) =>
       range === undefined ? verify(options) : verifyRange(range, options),
     );
   describe(
@@ -138,20 +137,6 @@ async function verify(options: Json): Promise<void> {
     ].join('\n'),
   );
   process.exitCode = problems.length === 0 ? 0 : 1;
-}
-
-async function verifyRange(range: string, options: Json): Promise<void> {
-  const audit = await auditRange(openRepo(), range, showCount('commits verified'));
-  const changes = audit.changes.map(({ commit, subject, standing, checks }) => ({
-    commit,
-    subject,
-    standing,
-    checks,
-  }));
-  report(options, { ...audit, changes }, () =>
-    [...audit.problems.map(({ problem }) => red(printable(problem))), auditSummary(audit)].join('\n'),
-  );
-  process.exitCode = audit.valid ? 0 : 1;
 }
 
 async function prune(options: Json & { olderThan: string; dryRun?: boolean }): Promise<void> {

@@ -2,6 +2,7 @@
 import {
   annotationsOf,
   COMMENT_LIMIT,
+  clearOutdated,
   comment,
   failureText,
   type Inputs,
@@ -76,6 +77,9 @@ async function publish(ruling: Ruling, inputs: Inputs): Promise<void> {
     ...writeReports(inputs.reports, ruling),
   });
   await writeSummary(summaryText(ruling, SUMMARY_LIMIT));
-  const remark = inputs.comment && (await comment(hearing, summaryText(ruling, COMMENT_LIMIT)));
-  if (remark) print(`gstack: ${remark}`);
+  const remarks = [
+    inputs.comment && (await comment(hearing, summaryText(ruling, COMMENT_LIMIT))),
+    verdict.open && (await clearOutdated(hearing)),
+  ];
+  for (const remark of remarks) if (remark) print(`gstack: ${printable(remark)}`);
 }

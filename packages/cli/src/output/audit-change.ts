@@ -12,12 +12,13 @@ import {
   severityBadge,
   shortId,
 } from '@gstack/core';
-import type { AuditedCheck, AuditedRecord, ReportedChange, Standing } from '@gstack/sprint';
+import type { AuditedCheck, AuditedRecord, ReportedChange, Standing, Testimony } from '@gstack/sprint';
 import { STANDING_LABELS } from './audit.ts';
 import { minuteOf } from './retro.ts';
 
 const STANDING_TONES: Partial<Record<Standing, BadgeTone>> = {
   verified: 'good',
+  'on-github': 'good',
   waived: 'warn',
   'no-evidence': 'bad',
 };
@@ -45,12 +46,18 @@ ${facts({
   ...Object.fromEntries(
     checks.filter(({ state }) => state !== 'rerun').map((check) => [check.id, checkLine(check)]),
   ),
+  'On GitHub': change.pullRequest && pullLine(change.pullRequest),
   'Left to CI': rerun.length > 0 && rerun.join(', '),
   'Ran here': ran.length > 0 && ran.join(', '),
 })}
 ${records.map(recordDetails)}
 ${documents.map(({ path, text }) => html`<details><summary>Decisions: <samp>${path}</samp></summary><pre>${text}</pre></details>`)}
 </article>`;
+}
+
+function pullLine({ number, author, approvers, checked }: Testimony): Html {
+  const approved = approvers.length > 0 ? `approved by ${approvers.join(', ')}` : 'no approval that counts';
+  return html`<samp>Pull request ${number}, by ${author}: ${approved}; the gstack check ${checked ? 'had passed' : 'had not passed'}</samp>`;
 }
 
 function checkLine({ state, reason, warn }: AuditedCheck): Html {

@@ -12,15 +12,15 @@ import {
   tiles,
 } from '@gstack/core';
 import { type AuditReport, DAY_MS, type Retro, type Trend } from '@gstack/sprint';
-import { countOf, STANDING_LABELS } from './audit.ts';
+import { countOf, STANDING_LABELS, unaskedText } from './audit.ts';
 import { changeCard, waiverRows } from './audit-change.ts';
 import { minuteOf, retroTables } from './retro.ts';
 
 const MOST_POINTS = 30;
 const LIMITS_TEXT = `Each commit on the trunk's own line is judged under the policy and the signers that the trunk
 had just before it, from signed records in git's history, pruned ones included. A record shows that the holder of a
-listed key signed it. CI reruns commands and keeps no record of them, and an approval given on the forge leaves none
-either: look for those on the forge.`;
+listed key signed it. CI reruns commands and keeps no record of them. A change that is checked on GitHub rests on
+what GitHub said of its pull request when this page was written, and on no signature.`;
 
 export function auditPage(report: AuditReport, benchmarks: SavedRun[]): string {
   const { changes, retro, trends } = report;
@@ -39,7 +39,7 @@ export function auditPage(report: AuditReport, benchmarks: SavedRun[]): string {
     tiles({
       changes: changes.length,
       ...Object.fromEntries(
-        (['verified', 'waived', 'not-required', 'no-evidence'] as const).map((each) => [
+        (['verified', 'on-github', 'waived', 'not-required', 'no-evidence'] as const).map((each) => [
           STANDING_LABELS[each],
           countOf(report, each),
         ]),
@@ -47,6 +47,7 @@ export function auditPage(report: AuditReport, benchmarks: SavedRun[]): string {
       records: report.records,
     }),
     html`<p class="quiet">${LIMITS_TEXT}</p>`,
+    report.unasked > 0 && html`<p>${unaskedText(report.unasked)}</p>`,
     section(
       'Without evidence',
       ['Commit', 'Date', 'Author', 'Subject'],

@@ -4,6 +4,7 @@ import { type Audit, STANDINGS, type Standing } from '@gstack/sprint';
 export const STANDING_LABELS: Record<Standing, string> = {
   verified: 'verified',
   waived: 'with a waiver',
+  'on-github': 'checked on GitHub',
   'not-required': 'no record required',
   'no-evidence': 'without evidence',
   'no-policy': 'before the policy',
@@ -13,6 +14,10 @@ type Counted = Pick<Audit, 'records' | 'problems'> & { changes: { standing: Stan
 
 export function countOf({ changes }: Counted, standing: Standing): number {
   return changes.filter((change) => change.standing === standing).length;
+}
+
+export function unaskedText(count: number): string {
+  return `GitHub was not asked about ${plural(count, 'commit')} without evidence. An approval there leaves no record in the ledger.`;
 }
 
 export function auditSummary(audit: Counted): string {

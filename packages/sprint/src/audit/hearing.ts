@@ -1,11 +1,14 @@
 import { Entry, once, type Records, remembered, type Trust } from '@gstack/core';
 import type { Arrival, Stored, Trail } from './trail.ts';
+import type { Testimony } from './types.ts';
 
 /** One commit, and the records as its own signers judge them. */
 export class Hearing {
   readonly trail: Trail;
   readonly arrival: Arrival;
   readonly trust: Trust;
+  /** Set once the ledger alone has fallen short. */
+  testimony: Testimony | undefined;
   readonly entries = new Map<Stored, Entry>();
 
   constructor(trail: Trail, arrival: Arrival, trust: Trust) {

@@ -2,6 +2,7 @@
 import {
   baseAt,
   type Check,
+  type CheckVerdict,
   Content,
   type Context,
   coverageFor,
@@ -15,6 +16,7 @@ import {
   isSatisfied,
   isTrunk,
   LocalLedger,
+  needsProtection,
   type Policy,
   type Repo,
   type Requirement,
@@ -23,6 +25,7 @@ import {
   requirementsOf,
   reviewEvidence,
   subjectAt,
+  withProtection,
 } from '@gstack/core';
 import type { Hearing } from './hearing.ts';
 import { reviewedSpan } from './spans.ts';
@@ -31,6 +34,14 @@ import type { AuditedCheck } from './types.ts';
 /** `repo` is opened as in CI, so that nothing on this machine counts. `own` only keeps the list of records. */
 export function judgeArrival(repo: Repo, own: Repo, policy: Policy, hearing: Hearing): AuditedCheck[] {
   const context = contextOf(repo, own, policy, hearing);
+  const checks = judgeUnder(context, hearing);
+  const decided = checks.filter((check): check is CheckVerdict => check.state !== 'rerun');
+  if (!needsProtection(context, decided)) return checks;
+  return judgeUnder({ ...context, policy: withProtection(policy) }, hearing);
+}
+
+function judgeUnder(context: Context, hearing: Hearing): AuditedCheck[] {
+  const { policy } = context;
   const known = new Map<string, Evidence>();
   const evidence = (id: string) =>
     remembered(known, id, () => pastEvidence(context, findCheck(policy, id), hearing));
@@ -87,16 +98,18 @@ function contextOf(
   repo: Repo,
   own: Repo,
   policy: Policy,
-  { trail, arrival, trust, records }: Hearing,
+  { trail, arrival, trust, records, testimony }: Hearing,
 ): Context {
   const { commit } = arrival;
   const [parent = commit.id] = commit.parents;
   return {
     ...{ repo, policy, trust, files: arrival.files, policyCommit: parent },
-    subject: subjectAt(commit.id, trail.branchOf(arrival)),
+    subject: subjectAt(commit.id, testimony?.branch ?? trail.branchOf(arrival)),
     base: baseAt(parent, 'the trunk before it'),
     content: new Content(own, commit.id),
-    ...{ actor: 'person', author: undefined, approvers: [], mergedHeads: commit.parents.slice(1), flags: '' },
+    ...{ actor: 'person', mergedHeads: commit.parents.slice(1), flags: '' },
+    author: testimony?.author,
+    approvers: testimony?.approvers ?? [],
     local: new LocalLedger(repo, trust),
     shared: { committed: records, withWaiting: records },
     outcomes: new Map(),

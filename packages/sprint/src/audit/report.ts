@@ -16,11 +16,12 @@ import {
   readBlobs,
   trunkRefs,
 } from '@gstack/core';
+import { trunkRemote } from '../history/remote.ts';
 import { type Trend, trendsOf } from '../retro/checks.ts';
 import { DAY_MS } from '../retro/period.ts';
 import { type Retro, retroOf } from '../retro/retro.ts';
 import { auditRange } from './audit.ts';
-import type { Audit, AuditedChange } from './types.ts';
+import type { Audit, AuditedChange, AuditOptions } from './types.ts';
 
 export interface ReportedChange extends Omit<AuditedChange, 'documents'> {
   /** The sprint's documents, as this change left them. */
@@ -50,7 +51,8 @@ const PLOTTED: Partial<Record<CheckKind, string[]>> = {
 /** The trunk, from the commit that added the policy. */
 export function wholeTrunk(repo: Repo, policy: Policy | undefined): string {
   const trunks = policy ? trunkRefs(repo, policy) : [];
-  const name = (trunks.find(({ remote }) => remote === 'origin') ?? trunks[0])?.name ?? 'HEAD';
+  const name =
+    (trunks.find(({ remote }) => remote && remote === trunkRemote(repo)) ?? trunks[0])?.name ?? 'HEAD';
   const adopted = policyBase(repo, commitSubject(repo, name).tree).commit;
   return adopted ? `${adopted.slice(0, 12)}..${name}` : name;
 }
@@ -59,9 +61,9 @@ export async function reportOn(
   repo: Repo,
   policy: Policy | undefined,
   range: string,
-  onProgress?: (done: number, total: number) => void,
+  options?: AuditOptions,
 ): Promise<AuditReport> {
-  const audit = await auditRange(repo, range, onProgress);
+  const audit = await auditRange(repo, range, options);
   const runs = await localRuns(repo);
   const ids = audit.changes.flatMap(({ documents }) => documents.map(({ blob }) => blob));
   const texts = new Map(readBlobs(repo, ids).map((bytes, at) => [ids[at], bytes ? decode(bytes) : '']));

@@ -4,7 +4,6 @@ import {
   findCommit,
   GstackError,
   gateContext,
-  lastDeployed,
   loadPolicy,
   markDeployed,
   readHead,
@@ -13,6 +12,7 @@ import {
 import { fetchBranch, holds } from '../remotes.ts';
 import { requireOpen, Stopped } from '../steps.ts';
 import type { Landing, PullRequest } from './landing.ts';
+import { lastSound, liveCommit } from './live.ts';
 import { hasStarted, runOnce } from './once.ts';
 import { waitForPlatform } from './platform.ts';
 import { Broken, releaseEnvironment } from './rollback.ts';
@@ -34,8 +34,8 @@ export async function prepareDeploy(landing: Landing): Promise<void> {
 
 export async function deploy(landing: Landing, pull: PullRequest, merged: string): Promise<void> {
   const { repo, steps, options, release } = landing;
-  const live = lastDeployed(repo);
-  const isLive = !landing.progress.commit && live && holds(repo, live, merged);
+  const live = lastSound(repo, liveCommit(landing));
+  const isLive = !landing.progress.commit && !options.redeploy && live && holds(repo, live, merged);
   if (landing.progress.deployed || isLive) {
     steps.add(
       'deploy',
@@ -44,8 +44,9 @@ export async function deploy(landing: Landing, pull: PullRequest, merged: string
     );
     return;
   }
-  const previous =
-    landing.progress.previous ?? live ?? landing.progress.before ?? findCommit(repo, `${merged}^`);
+  // A platform also deploys the merges that land never saw.
+  const known = typeof release.deploy === 'string' ? live : undefined;
+  const previous = landing.progress.previous ?? known ?? lastSound(repo, landing.progress.before);
   if (options.assumeDeployed) landing.remember({ commit: landing.progress.commit ?? merged, previous });
   else if (typeof release.deploy === 'string') await runDeploy(landing, pull, previous);
   else if (release.deploy) {

@@ -9,17 +9,19 @@ import {
 } from '@gstack/core';
 import { findGitHub } from '../../github/access.ts';
 import { connect, type GitHub } from '../../github/client.ts';
-import { type PullLink, pullsOf } from '../pulls.ts';
-import { fetchBranch, holds, type Remotes, remotesOf, requireBranch } from '../remotes.ts';
+import { openPullAt, type PullLink, pullsOf } from '../pulls.ts';
+import { type Remotes, remotesOf, requireBranch } from '../remotes.ts';
 import { type ReleaseStep, Steps, type Stop, Stopped, type Watcher } from '../steps.ts';
-import { deploy, prepareDeploy } from './deploy.ts';
+import { deploy } from './deploy.ts';
 import { Landing, type LandOptions, type PullRequest } from './landing.ts';
-import { headMoved, isQueued, merge, waitForQueue } from './merge.ts';
+import { noteBroken, noteVerified } from './live.ts';
+import { mergeOnce } from './merge.ts';
 import { endOf, hasStarted } from './once.ts';
-import { canaryMs, noteBaseline, smokeTest, watchProduction } from './production.ts';
+import { canaryMs, smokeTest, watchProduction } from './production.ts';
 import { latestLanding } from './progress.ts';
-import { requireMergeable, waitUntilReady } from './ready.ts';
+import { requireMergeable } from './ready.ts';
 import { Broken, rollBack, rollbackCommand } from './rollback.ts';
+import { wayToMerge } from './rules.ts';
 
 export type { LandOptions };
 
@@ -86,7 +88,9 @@ async function findPull(repo: Repo, policy: Policy, github: GitHub, remotes: Rem
   const branch = requireBranch(policy, head.branch, 'land');
   const pulls = await pullsOf(repo, github, remotes, branch, 'all');
   const pull =
-    pulls.find(({ state }) => state === 'open') ?? pulls.find((each) => each.head.sha === head.commit);
+    pulls.find(({ state }) => state === 'open') ??
+    pulls.find((each) => each.head.sha === head.commit) ??
+    (await openPullAt(github, head.commit));
   if (pull) return pull.number;
   throw new GstackError('state', `${branch} has no open pull request.`, { fix: repo.command('ship') });
 }
@@ -111,43 +115,6 @@ async function startOver(landing: Landing): Promise<void> {
   landing.remember({ attempts, deployed: false, failure: undefined, done: false });
 }
 
-/** Gives the commit that the merge made. */
-async function mergeOnce(landing: Landing, start: PullRequest): Promise<string> {
-  const { repo, remote, steps, progress } = landing;
-  if (!start.merged) {
-    const head = readHead(repo).commit ?? '';
-    if (progress.queued && progress.head && (await isQueued(landing, start)))
-      await waitForQueue(landing, start, progress.head);
-    else {
-      await waitUntilReady(landing, head, fetchBranch(repo, remote, start.base.ref));
-      await prepareDeploy(landing);
-      await noteBaseline(landing);
-      landing.remember({ head, before: fetchBranch(repo, remote, start.base.ref) });
-      await merge(landing, start, head);
-    }
-  } else if (!progress.merged && !progress.head && typeof landing.release.deploy === 'string')
-    await noteBaseline(landing);
-
-  const pull = start.merged ? start : await landing.pull();
-  const { head } = landing.progress;
-  // Whoever has checked that other head out has taken it on.
-  if (head && pull.head.sha !== head && !progress.merged && readHead(repo).commit !== pull.head.sha)
-    throw headMoved(pull, head);
-  const merged = pull.merge_commit_sha ?? '';
-  if (!holds(repo, fetchBranch(repo, remote, pull.base.ref), merged))
-    throw new Stopped({
-      step: 'merge',
-      reason: `${remote}/${pull.base.ref} does not hold the merge, ${shortId(merged)}`,
-    });
-  landing.remember({ merged });
-  steps.add(
-    'merge',
-    start.merged ? 'skipped' : 'done',
-    `#${pull.number} is ${shortId(merged)} on ${pull.base.ref}`,
-  );
-  return merged;
-}
-
 async function deployAndVerify(landing: Landing, pull: PullRequest, merged: string): Promise<void> {
   const { failure } = landing.progress;
   // After a rollback production is healthy again, which says nothing of this change.
@@ -156,6 +123,7 @@ async function deployAndVerify(landing: Landing, pull: PullRequest, merged: stri
     await deploy(landing, pull, merged);
     await smokeTest(landing);
     await watchProduction(landing);
+    noteVerified(landing);
   } catch (error) {
     if (!(error instanceof Broken)) throw error;
     const [again, verify] = ['land --redeploy', 'land --assume-deployed'].map((each) =>
@@ -165,18 +133,20 @@ async function deployAndVerify(landing: Landing, pull: PullRequest, merged: stri
       ...error.stop,
       fix: `If the change is not at fault, deploy again with ${again}, or only verify again with ${verify}`,
     };
+    noteBroken(landing);
     landing.remember({ failure: stop });
     throw new Stopped(stop);
   }
 }
 
-function rehearse(landing: Landing, pull: PullRequest): void {
+async function rehearse(landing: Landing, pull: PullRequest): Promise<void> {
   const { repo, steps, release, progress } = landing;
   const plan = (name: string, isDone: unknown, detail: string) =>
     steps.add(name, isDone ? 'skipped' : 'planned', detail);
-  if (!pull.merged) requireMergeable(landing, pull, readHead(repo).commit ?? '');
+  const way = pull.merged ? undefined : await wayToMerge(landing, pull);
+  if (way) requireMergeable(landing, pull, { head: readHead(repo).commit ?? '', way });
   plan('checks', pull.merged, `wait for the checks and approvals of ${shortId(pull.head.sha)}`);
-  plan('merge', pull.merged, `#${pull.number} into ${pull.base.ref}`);
+  plan('merge', pull.merged, `#${pull.number} into ${pull.base.ref}${way ? `, by ${way}` : ''}`);
   if (!release.deploy) {
     steps.add('deploy', 'skipped', `the policy has no deploy for ${landing.target}`);
     return;

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { formatDuration, GstackError, type Policy, type Repo } from '@gstack/core';
+import { formatDuration, GstackError, type Policy, type Repo, shortId } from '@gstack/core';
+import { ORIGIN } from '../../ci/history.ts';
+import type { Lookup } from '../../github/arrivals.ts';
 import type { GitHub } from '../../github/client.ts';
-import type { Steps } from '../steps.ts';
+import { type Steps, Stopped } from '../steps.ts';
 import { type Progress, readProgress, writeProgress } from './progress.ts';
 
 export interface LandOptions {
@@ -17,6 +19,12 @@ export interface LandOptions {
 }
 
 export type PullRequest = Awaited<ReturnType<GitHub['api']['rest']['pulls']['get']>>['data'];
+
+export function headMoved({ head, html_url, merged }: PullRequest, verified: string): Stopped {
+  const what = `${shortId(head.sha)}, and not ${shortId(verified)}, which was verified`;
+  const reason = merged ? `someone merged ${what}` : `the head moved: it is ${what}. Nothing was merged`;
+  return new Stopped({ step: 'merge', reason, fix: `Look at what was pushed: ${html_url}` });
+}
 
 /** One pull request on its way to production. */
 export class Landing {
@@ -54,6 +62,10 @@ export class Landing {
     return production.includes(this.target)
       ? release
       : { merge: release.merge, approvals: release.approvals };
+  }
+
+  get lookup(): Lookup {
+    return { repo: this.repo, github: this.github, remote: { ...ORIGIN, name: this.remote } };
   }
 
   remember(news: Partial<Progress>): void {

@@ -1,29 +1,78 @@
-import { GstackError, messageOf, shortId } from '@gstack/core';
-import { GitHubError, unlessRefused } from '../../github/client.ts';
+import { findCommit, readHead, shortId } from '@gstack/core';
+import { hasCommit, trunkBefore } from '../../ci/history.ts';
+import { GitHubError } from '../../github/client.ts';
+import { fetchBranch, holds } from '../remotes.ts';
 import { Stopped } from '../steps.ts';
-import type { Landing, PullRequest } from './landing.ts';
+import { prepareDeploy } from './deploy.ts';
+import { headMoved, type Landing, type PullRequest } from './landing.ts';
+import { noteBaseline } from './production.ts';
+import { mergeByQueue, queueState, waitForQueue } from './queue.ts';
+import { waitUntilReady } from './ready.ts';
+import { type Method, wayToMerge } from './rules.ts';
+import { mergeInStack, stackBase } from './stack.ts';
 
-const ENQUEUE = `mutation ($id: ID!, $head: GitObjectID!) {
-  enqueuePullRequest(input: { pullRequestId: $id, expectedHeadOid: $head }) { mergeQueueEntry { id } }
-}`;
-const IN_QUEUE = 'query ($id: ID!) { node(id: $id) { ... on PullRequest { isInMergeQueue } } }';
+/** Gives the commit that the merge made. */
+export async function mergeOnce(landing: Landing, start: PullRequest): Promise<string> {
+  const { repo, remote, steps, progress, lookup } = landing;
+  if (!start.merged) await mergeWhenReady(landing, start);
+  else if (!progress.merged && !progress.head && typeof landing.release.deploy === 'string')
+    await noteBaseline(landing);
+
+  const pull = start.merged ? start : await landing.pull();
+  const { head } = landing.progress;
+  // Whoever has checked that other head out has taken it on.
+  if (head && pull.head.sha !== head && !progress.merged && readHead(repo).commit !== pull.head.sha)
+    throw headMoved(pull, head);
+  const merged = pull.merge_commit_sha ?? '';
+  if (!holds(repo, fetchBranch(repo, remote, pull.base.ref), merged))
+    throw new Stopped({
+      step: 'merge',
+      reason: `${remote}/${pull.base.ref} does not hold the merge, ${shortId(merged)}`,
+    });
+  const before = hasCommit(repo, lookup.remote, pull.head.sha)
+    ? trunkBefore(repo, merged, pull.head.sha)
+    : findCommit(repo, `${merged}^`);
+  landing.remember({ merged, before });
+  steps.add(
+    'merge',
+    start.merged ? 'skipped' : 'done',
+    `#${pull.number} is ${shortId(merged)} on ${pull.base.ref}`,
+  );
+  return merged;
+}
+
+async function mergeWhenReady(landing: Landing, pull: PullRequest): Promise<void> {
+  const { repo, remote, progress } = landing;
+  if (progress.queued && progress.head && (await queueState(landing, pull)).isInMergeQueue)
+    return waitForQueue(landing, pull, progress.head);
+  const head = readHead(repo).commit ?? '';
+  const way = await wayToMerge(landing, pull);
+  await waitUntilReady(landing, { head, way, trunk: fetchBranch(repo, remote, pull.base.ref) });
+  await prepareDeploy(landing);
+  await noteBaseline(landing);
+  landing.remember({ head });
+  await (way === 'queue' ? mergeByQueue(landing, pull, head) : mergeNow(landing, pull, head, way));
+}
 
 /** Merges `head` and nothing else: GitHub is told the commit, and refuses if the branch has moved. */
-export async function merge(landing: Landing, pull: PullRequest, head: string): Promise<void> {
+async function mergeNow(
+  landing: Landing,
+  pull: PullRequest,
+  head: string,
+  merge_method: Method,
+): Promise<void> {
   const { api, where } = landing.github;
-  const rules = await unlessRefused(
-    [403, 404],
-    api.paginate(api.rest.repos.getBranchRules, { ...where, branch: pull.base.ref }),
-  );
-  if (rules?.some(({ type }) => type === 'merge_queue')) return mergeByQueue(landing, pull, head);
-  const merge_method = landing.release.merge ?? allowedMethod((await api.rest.repos.get(where)).data);
-  landing.remember({ rebased: merge_method === 'rebase' });
   try {
-    await api.rest.pulls.merge({ ...where, pull_number: pull.number, sha: head, merge_method });
+    if (stackBase(pull)) await mergeInStack(landing, pull, { sha: head, merge_method });
+    else await api.rest.pulls.merge({ ...where, pull_number: pull.number, sha: head, merge_method });
   } catch (error) {
-    if (!(error instanceof GitHubError) || ![405, 409].includes(error.status ?? 0)) throw error;
-    // Older branch protection shows its queue only by refusing.
-    if (/merge queue/i.test(error.message)) return mergeByQueue(landing, pull, head);
+    if (!(error instanceof GitHubError) || error.rateLimited) throw error;
+    // GitHub answers 404 to someone who can read the repository, and may not write to it.
+    if (error.status === 403 || error.status === 404) {
+      const fix = `Ask a maintainer to merge it, or use a token that can write to ${where.owner}/${where.repo}.`;
+      throw new Stopped({ step: 'merge', reason: error.message, fix });
+    }
+    if (error.status !== 405 && error.status !== 409) throw error;
     // A request that was sent again finds its own first try done.
     const now = await landing.pull();
     if (now.merged) return;
@@ -32,57 +81,4 @@ export async function merge(landing: Landing, pull: PullRequest, head: string): 
       : headMoved(now, head);
   }
   await landing.waitFor(async () => ((await landing.pull()).merged ? undefined : 'GitHub to show the merge'));
-}
-
-export function headMoved({ head, html_url, merged }: PullRequest, verified: string): Stopped {
-  const what = `${shortId(head.sha)}, and not ${shortId(verified)}, which was verified`;
-  const reason = merged ? `someone merged ${what}` : `the head moved: it is ${what}. Nothing was merged`;
-  return new Stopped({ step: 'merge', reason, fix: `Look at what was pushed: ${html_url}` });
-}
-
-function allowedMethod(repository: { allow_squash_merge?: boolean; allow_merge_commit?: boolean }) {
-  if (repository.allow_squash_merge !== false) return 'squash';
-  return repository.allow_merge_commit === false ? 'rebase' : 'merge';
-}
-
-async function mergeByQueue(landing: Landing, pull: PullRequest, head: string): Promise<void> {
-  if (!(await isQueued(landing, pull))) {
-    landing.remember({ queued: true });
-    await ask(landing, ENQUEUE, { id: pull.node_id, head }).catch(async (error: unknown) => {
-      const now = await landing.pull();
-      if (now.head.sha !== head) throw headMoved(now, head);
-      if (!now.merged) throw error;
-    });
-  }
-  await waitForQueue(landing, pull, head);
-}
-
-export async function waitForQueue(landing: Landing, pull: PullRequest, head: string): Promise<void> {
-  await landing.waitFor(async () => {
-    // In this order, a merge between the two questions is not mistaken for a removal.
-    const queued = await isQueued(landing, pull);
-    const now = await landing.pull();
-    if (now.merged) return undefined;
-    if (now.head.sha !== head) throw headMoved(now, head);
-    if (queued) return 'the merge queue';
-    throw new Stopped({
-      step: 'merge',
-      reason: 'the merge queue dropped it',
-      fix: `See why: ${pull.html_url}`,
-    });
-  });
-}
-
-export async function isQueued(landing: Landing, { node_id }: PullRequest): Promise<boolean> {
-  const { node } = await ask<{ node: { isInMergeQueue: boolean } }>(landing, IN_QUEUE, { id: node_id });
-  return node.isInMergeQueue;
-}
-
-async function ask<T>({ github }: Landing, query: string, variables: Record<string, string>): Promise<T> {
-  try {
-    return await github.api.graphql<T>(query, variables);
-  } catch (cause) {
-    if (cause instanceof GstackError) throw cause;
-    throw new GstackError('tool', `GitHub's merge queue refused: ${messageOf(cause)}`, { cause });
-  }
 }

@@ -1,12 +1,17 @@
 import { spawn } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
+import { once } from 'node:events';
+import { mkdirSync, statSync } from 'node:fs';
+import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { childEnvironment, isAlive, readText } from '@gstack/core';
 import type { Landing } from './landing.ts';
 import { folderOf, type Progress } from './progress.ts';
 
 // `set -C` lets only one shell create the pid file, so the command starts once however many are started.
-const CLAIM_AND_RUN = `set -C; echo $$ > "$1.pid" || exit; sh -ec "$2" > "$1.log" 2>&1; echo $? > "$1.exit"`;
+// Git for Windows numbers its shells itself, and keeps the system's id in /proc.
+const CLAIM_AND_RUN = `pid=$(cat /proc/$$/winpid 2>/dev/null || echo $$)
+set -C; echo "$pid" > "$1.pid" || exit
+sh -ec "$2" > "$1.log" 2>&1; echo $? > "$1.exit"`;
 const POLL_MS = 100;
 
 type Name = keyof Progress['attempts'];
@@ -21,7 +26,7 @@ export interface Ending {
  * Runs a command at most once under this name, and waits for its end. It runs apart from gstack, because
  * half a deploy is worse than a whole one; a later run picks up the same command and its result.
  */
-export function runOnce(
+export async function runOnce(
   landing: Landing,
   name: Name,
   command: string,
@@ -29,9 +34,17 @@ export function runOnce(
 ): Promise<Ending> {
   const { repo, number } = landing;
   mkdirSync(folderOf(repo, number), { recursive: true });
-  const options = { cwd: repo.root, env: childEnvironment(env), detached: true, stdio: 'ignore' } as const;
-  if (!hasStarted(landing, name))
-    spawn('sh', ['-c', CLAIM_AND_RUN, 'gstack', stemOf(landing, name), command], options).unref();
+  if (!hasStarted(landing, name)) {
+    const child = spawn('sh', ['-c', CLAIM_AND_RUN, 'gstack', stemOf(landing, name), command], {
+      cwd: repo.root,
+      env: childEnvironment(env),
+      detached: true,
+      stdio: 'ignore',
+      windowsHide: true,
+    });
+    await once(child, 'spawn');
+    child.unref();
+  }
   return endOf(landing, name);
 }
 
@@ -45,8 +58,7 @@ export async function endOf(landing: Landing, name: Name): Promise<Ending> {
   let exitCode: number | undefined;
   let shown = 0;
   await landing.waitFor(async () => {
-    const pid = Number(readText(`${stem}.pid`));
-    const isRunning = !pid || isAlive(pid);
+    const isRunning = mayBeRunning(`${stem}.pid`);
     const status = readText(`${stem}.exit`);
     exitCode = status ? Number(status) : undefined;
     const hasEnded = exitCode !== undefined || !isRunning;
@@ -57,6 +69,13 @@ export async function endOf(landing: Landing, name: Name): Promise<Ending> {
     return hasEnded ? undefined : `the ${name}, which goes on if gstack is stopped`;
   }, POLL_MS);
   return { exitCode, log: `${stem}.log` };
+}
+
+function mayBeRunning(pidFile: string): boolean {
+  const pid = Number(readText(pidFile));
+  const started = statSync(pidFile, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+  // After a restart, the id may be another program's.
+  return started > Date.now() - uptime() * 1000 && (!pid || isAlive(pid));
 }
 
 function stemOf({ repo, number, progress }: Landing, name: Name): string {

@@ -39,13 +39,14 @@ async function pendingDeployment(
 }
 
 async function pendingWorkflow(
-  { github }: Landing,
+  { github, target: branch }: Landing,
   workflow_id: string,
   head_sha: string,
 ): Promise<string | undefined> {
   const { api, where } = github;
-  const [run] = (await api.rest.actions.listWorkflowRuns({ ...where, workflow_id, head_sha })).data
-    .workflow_runs;
+  // A merge queue has tested this very commit on a branch of its own, and that run deployed nothing.
+  const { data } = await api.rest.actions.listWorkflowRuns({ ...where, workflow_id, head_sha, branch });
+  const [run] = data.workflow_runs;
   if (run?.status !== 'completed') return `the workflow ${workflow_id}`;
   if (run.conclusion === 'success') return undefined;
   const reason = `the workflow ${workflow_id} ended as ${run.conclusion}: ${run.html_url}`;

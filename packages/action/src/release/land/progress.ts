@@ -11,8 +11,6 @@ export interface Progress {
   /** The trunk's tip before the merge. */
   before?: string;
   queued?: boolean;
-  /** Each of its commits went onto the trunk. */
-  rebased?: boolean;
   merged?: string;
   /** What goes to production, and what was there. */
   commit?: string;
@@ -28,8 +26,12 @@ export interface Progress {
 
 const START: Progress = { version: 1, attempts: { deploy: 1, rollback: 1 } };
 
+export function landFolder(repo: Repo): string {
+  return join(repo.commonDir, 'gstack', 'land');
+}
+
 export function folderOf(repo: Repo, number: number): string {
-  return join(repo.commonDir, 'gstack', 'land', String(number));
+  return join(landFolder(repo), String(number));
 }
 
 export function readProgress(repo: Repo, number: number): Progress {

@@ -1,6 +1,8 @@
-import { lastDeployed, markDeployed, shellQuote, shortId } from '@gstack/core';
+import { findCommit, markDeployed, shellQuote, shortId } from '@gstack/core';
+import { fetchBranch, holds } from '../remotes.ts';
 import { Stopped } from '../steps.ts';
 import type { Landing, PullRequest } from './landing.ts';
+import { liveCommit } from './live.ts';
 import { runOnce } from './once.ts';
 
 /** Production may be broken, so the way back matters. */
@@ -30,18 +32,26 @@ export function rollbackCommand(landing: Landing, pull: PullRequest): string {
     const root = repo.shellPath('.');
     return `${root === '.' ? '' : `cd ${root} && `}${variables.join(' ')} sh -ec ${shellQuote(release.rollback)}`;
   }
-  const { merged = '', before, rebased } = progress;
-  const what = rebased && before ? `${shortId(before)}..${shortId(merged)}` : `-m 1 ${shortId(merged)}`;
+  const { merged = '', before } = progress;
+  const wasRebased = before && before !== findCommit(repo, `${merged}^`);
+  const what = wasRebased ? `${shortId(before)}..${shortId(merged)}` : `-m 1 ${shortId(merged)}`;
   const branch = `git switch -c revert-${pull.number} --no-track ${shellQuote(`${remote}/${pull.base.ref}`)}`;
   return `${branch} && git revert --no-edit ${what} && ${repo.command('ship')}`;
+}
+
+/** A rollback would undo a deploy that came after this one. */
+function isOvertaken(landing: Landing, commit: string): boolean {
+  const { repo, remote, target, progress } = landing;
+  fetchBranch(repo, remote, target);
+  const live = liveCommit(landing);
+  return live !== undefined && live !== progress.previous && !holds(repo, commit, live);
 }
 
 /** Runs the rollback if the policy says so. True when it has succeeded. */
 export async function rollBack(landing: Landing): Promise<boolean> {
   const { repo, release, progress, steps } = landing;
   if (!release.autoRollback || !release.rollback) return false;
-  const live = lastDeployed(repo);
-  if (!progress.commit || (live && live !== progress.commit && live !== progress.previous)) {
+  if (!progress.commit || isOvertaken(landing, progress.commit)) {
     steps.add('rollback', 'skipped', 'what is in production did not come from this landing');
     return false;
   }

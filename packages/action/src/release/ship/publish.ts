@@ -2,7 +2,7 @@
 import { findCommit, listSome, shellQuote, shortId } from '@gstack/core';
 import { findGitHub } from '../../github/access.ts';
 import { connect } from '../../github/client.ts';
-import { headName, type PullLink, pullsOf } from '../pulls.ts';
+import { headOf, type PullLink, pullsOf } from '../pulls.ts';
 import { talkToRemote } from '../remotes.ts';
 import { Stopped } from '../steps.ts';
 import { withBody } from './body.ts';
@@ -78,12 +78,11 @@ export async function openPull(
   const open = await pullsOf(repo, github, remotes, branch, 'open');
   const existing = open.find(({ base }) => base.ref === target) ?? open[0];
   if (!existing) {
-    const head = headName(repo, remotes, branch);
     const { data } = await api.rest.pulls.create({
       ...where,
       title,
       body: wording.body,
-      head,
+      ...headOf(repo, github, remotes, branch),
       base: target,
       draft: options.draft,
     });

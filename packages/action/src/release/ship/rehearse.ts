@@ -1,5 +1,6 @@
 import {
   assess,
+  assessProtected,
   blockers,
   checksToRun,
   findCheck,
@@ -11,10 +12,9 @@ import {
 import { bodyOf } from './body.ts';
 import { describePlan, planFor } from './bump.ts';
 import { measuresCoverage } from './coverage.ts';
-import type { Outcome } from './publish.ts';
-import { whyNoPull } from './publish.ts';
+import { type Outcome, whyNoPull } from './publish.ts';
 import type { Shipment } from './shipment.ts';
-import { commitsBehind } from './trunk.ts';
+import { commitsBehind, conflictsWithTrunk } from './trunk.ts';
 import { commitMessage, hasStaged, requireChange, takeWork } from './work.ts';
 
 /** `--dry-run`: says what each step would do. It fetches the trunk, and changes nothing else. */
@@ -23,21 +23,7 @@ export async function rehearse(shipment: Shipment): Promise<Outcome> {
   const context = await takeWork(shipment, PrivateIndex.of(repo));
   requireChange(shipment, context);
   const behind = commitsBehind(shipment);
-  const trial =
-    behind > 0
-      ? repo
-          .store()
-          .attempt([
-            'merge-tree',
-            '--write-tree',
-            '--name-only',
-            '--no-messages',
-            '-z',
-            'HEAD',
-            shipment.base,
-          ])
-      : undefined;
-  const conflicts = trial?.stdout.toString().split('\0').slice(1).filter(Boolean) ?? [];
+  const conflicts = behind > 0 ? conflictsWithTrunk(shipment) : [];
   const clash = conflicts.length > 0 ? `, with conflicts in ${listSome(conflicts, 10)}` : '';
   if (behind > 0)
     steps.add('trunk', 'planned', `merge ${plural(behind, 'commit')} from ${trunkName}${clash}`);
@@ -76,6 +62,6 @@ export async function rehearse(shipment: Shipment): Promise<Outcome> {
   return {
     version: plan.version,
     title: shipment.title(context),
-    body: bodyOf(shipment, context, { verdict, version: plan.version }),
+    body: bodyOf(shipment, context, { verdict: assessProtected(context), version: plan.version }),
   };
 }

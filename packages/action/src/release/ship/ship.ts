@@ -1,6 +1,6 @@
 import { runGate } from '@gstack/checks';
 import {
-  assess,
+  assessProtected,
   blockers,
   type Context,
   listSome,
@@ -14,8 +14,7 @@ import { bodyOf } from './body.ts';
 import { bump } from './bump.ts';
 import { commitStaged } from './commit.ts';
 import { checkCoverage } from './coverage.ts';
-import type { Outcome } from './publish.ts';
-import { openPull, push } from './publish.ts';
+import { type Outcome, openPull, push } from './publish.ts';
 import { rehearse } from './rehearse.ts';
 import { Shipment, type ShipOptions } from './shipment.ts';
 import { commitsBehind, mergeTrunk, requireResolved } from './trunk.ts';
@@ -73,7 +72,7 @@ async function perform(shipment: Shipment): Promise<Outcome> {
   push(shipment);
   const { version } = plan;
   const body = bodyOf(shipment, pushed.context, {
-    verdict: assess(pushed.context, 'merge'),
+    verdict: assessProtected(pushed.context),
     version,
     coverage,
   });
@@ -89,7 +88,7 @@ async function runEverything(shipment: Shipment): Promise<Context> {
   const { context, verdict } = await runGate(pushed.context, 'merge', steps.watcher);
   const failures: Verdict = { ...verdict, checks: verdict.checks.filter(({ state }) => state === 'failed') };
   requireOpen('checks', failures);
-  const waiting = blockers(verdict).map(({ id }) => id);
+  const waiting = blockers(assessProtected(context)).map(({ id }) => id);
   steps.add(
     'checks',
     'done',

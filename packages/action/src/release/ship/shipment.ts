@@ -4,6 +4,7 @@ import {
   type Context,
   changedFiles,
   commitSubject,
+  findCommit,
   GstackError,
   indexSubject,
   isTrunk,
@@ -125,13 +126,10 @@ export class Shipment {
 }
 
 function refuseUnfinished(repo: Repo): void {
-  const signs = {
-    'rebase-merge': 'rebase',
-    'rebase-apply': 'rebase',
-    CHERRY_PICK_HEAD: 'cherry-pick',
-    REVERT_HEAD: 'revert',
-  };
-  const [, command] = Object.entries(signs).find(([name]) => existsSync(join(repo.gitDir, name))) ?? [];
+  const isRebasing = ['rebase-merge', 'rebase-apply'].some((name) => existsSync(join(repo.gitDir, name)));
+  // These two are refs, which need not be files.
+  const picks = { CHERRY_PICK_HEAD: 'cherry-pick', REVERT_HEAD: 'revert' };
+  const command = isRebasing ? 'rebase' : Object.entries(picks).find(([ref]) => findCommit(repo, ref))?.[1];
   if (command)
     throw new GstackError('state', `A ${command} is in progress.`, { fix: `git ${command} --continue` });
 }

@@ -12,6 +12,12 @@ export function commitsBehind({ repo, base }: Shipment): number {
   return Number(repo.git.text(['rev-list', '--count', base, '^HEAD', '--']));
 }
 
+/** The files in which a merge would conflict. It merges nothing. */
+export function conflictsWithTrunk({ repo, base }: Shipment): string[] {
+  const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', 'HEAD', base];
+  return repo.store().attempt(args).stdout.toString().split('\0').slice(1).filter(Boolean);
+}
+
 export async function mergeTrunk(shipment: Shipment): Promise<void> {
   const { repo, trunkName, steps, base, branch } = shipment;
   const behind = commitsBehind(shipment);

@@ -98,15 +98,13 @@ export function describeFiles(paths: string[]): string {
 
 /** What users would notice; everything, when they would notice nothing. */
 export function entriesOf(messages: string[]): string[] {
-  const parsed = messages.flatMap((message) => {
+  const parsed = messages.map((message) => {
     const [, type = '', , breaks, text = ''] = CONVENTIONAL.exec(message) ?? [];
     const sentence = text.replace(/^[a-z](?=[a-z]*(\s|$))/, (first) => first.toUpperCase());
-    return [
-      {
-        noticed: breaks || /^(feat|fix|perf|revert)$/.test(type),
-        text: `${breaks ? 'Breaking: ' : ''}${sentence}`,
-      },
-    ];
+    return {
+      noticed: breaks || /^(feat|fix|perf|revert)$/.test(type),
+      text: `${breaks ? 'Breaking: ' : ''}${sentence}`,
+    };
   });
   const noticed = parsed.filter((each) => each.noticed);
   return [...new Set((noticed.length > 0 ? noticed : parsed).map(({ text }) => text))];
