@@ -11,4 +11,5 @@ export * from './scan/result.ts';
 export * from './scan/rules.ts';
 export * from './select.ts';
 export { type App, appIn, baseOf } from './web/apps.ts';
-export { environmentIn, Workspaces } from './workspace/workspaces.ts';
+export { environmentIn } from './workspace/environment.ts';
+export { Workspaces } from './workspace/workspaces.ts';

@@ -1,5 +1,5 @@
 import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, posix } from 'node:path';
 import {
   childEnvironment,
   findRepo,
@@ -14,11 +14,14 @@ import {
   writeAtomic,
   writeCommit,
 } from '@gstack/core';
+import { projectsIn } from './installed.ts';
 
 export interface Checkout {
   folder: string;
   /** Knows the files as they were checked out. */
   index: PrivateIndex;
+  /** The folders that may have packages installed, those in submodules too. */
+  projects: string[];
 }
 
 /**
@@ -28,9 +31,14 @@ export interface Checkout {
 export function checkOut(repo: Repo, tree: string, parents: string[] = []): Checkout {
   sweepScratch();
   const folder = join(scratchFolder('checkout'), basename(repo.root));
+  return writeOut(repo, tree, parents, folder);
+}
+
+function writeOut(repo: Repo, tree: string, parents: string[], folder: string): Checkout {
   const index = writeFiles(repo, tree, folder);
   makeRepository(repo, folder, parents[0] === tree ? tree : writeCommit(repo, index.tree(), parents), index);
-  return { folder, index };
+  const below = existsSync(join(folder, '.gitmodules')) ? writeSubmodules(repo, tree, folder) : [];
+  return { folder, index, projects: [...projectsIn(index.git), ...below] };
 }
 
 // The real repository does the writing, so that its filters (LFS, line endings) apply.
@@ -44,23 +52,24 @@ function writeFiles(repo: Repo, tree: string, folder: string): PrivateIndex {
     each,
   ]);
   index.run([...whole, 'read-tree', '--reset', '-u', '--no-recurse-submodules', tree]);
-  if (existsSync(join(folder, '.gitmodules'))) writeSubmodules(repo, tree, folder);
   return index;
 }
 
-function writeSubmodules(repo: Repo, tree: string, folder: string): void {
-  for (const { path, id } of listTree(repo, tree).filter(({ mode }) => mode === MODE.submodule)) {
+/** Returns their projects. */
+function writeSubmodules(repo: Repo, tree: string, folder: string): string[] {
+  const submodules = listTree(repo, tree).filter(({ mode }) => mode === MODE.submodule);
+  return submodules.flatMap(({ path, id }) => {
     // One that is not checked out here stays empty there too.
     const inner =
       existsSync(repo.path(path, '.git')) && findRepo(repo.path(path), { env: childEnvironment(), ci: true });
-    if (!inner) continue;
+    if (!inner) return [];
     if (inner.git.attempt(['cat-file', '-e', id]).status !== 0) {
       throw new GstackError('state', `the submodule ${path} lacks the commit ${id}`, {
         fix: `git -C ${repo.shellPath(path)} fetch`,
       });
     }
-    writeFiles(inner, id, join(folder, path));
-  }
+    return writeOut(inner, id, [id], join(folder, path)).projects.map((each) => posix.join(path, each));
+  });
 }
 
 // Tests and tools often ask git about the project. This repository borrows the objects and can harm nothing.

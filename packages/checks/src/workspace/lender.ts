@@ -1,17 +1,38 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { isLockfile, listFolder, type Repo, unlessMissing } from '@gstack/core';
+import { join, resolve } from 'node:path';
+import { isLockfile, listFolder, otherWorktrees, type Repo, unlessMissing } from '@gstack/core';
+import { hasModules, MANIFESTS, projectsIn } from './installed.ts';
 
 /**
- * The main worktree, when this is a new linked one with no node_modules and both have the same lockfiles. Checks then
+ * For a new linked worktree with nothing installed: another one that has packages, from the same lockfiles. Checks then
  * run in a private checkout with those packages linked in, and nobody waits for a second install.
  */
 export function lenderOf(repo: Repo): string | undefined {
-  const main = dirname(repo.commonDir);
-  if (repo.ci || repo.gitDir === repo.commonDir || existsSync(repo.path('node_modules'))) return undefined;
-  if (!existsSync(join(main, 'node_modules'))) return undefined;
-  const lockfiles = listFolder(repo.root).filter(isLockfile);
-  const matches = (name: string) =>
-    unlessMissing(() => readFileSync(join(main, name)).equals(readFileSync(repo.path(name))));
-  return (lockfiles.length > 0 ? lockfiles : ['package.json']).every(matches) ? main : undefined;
+  if (repo.ci || repo.gitDir === repo.commonDir || hasPackages(repo.root)) return undefined;
+  const projects = projectsIn(repo.git);
+  if (projects.some((project) => hasPackages(repo.path(project)))) return undefined;
+  // For a submodule, git lists its git folder in place of its main worktree.
+  const main = repo.config('core.worktree');
+  const others = [...(main ? [resolve(repo.commonDir, main)] : []), ...otherWorktrees(repo)];
+  return others.find((other) => canLend(repo, other, projects));
+}
+
+function hasPackages(project: string): boolean {
+  const signs = ['.venv', 'venv', '.pnp.cjs', 'vendor/autoload.php', 'vendor/bundle'];
+  return hasModules(project) || signs.some((name) => existsSync(join(project, name)));
+}
+
+function canLend(repo: Repo, other: string, projects: string[]): boolean {
+  const installed = projects.filter((project) => hasPackages(join(other, project)));
+  const filesThat = (are: (name: string) => boolean) =>
+    installed.flatMap((project) =>
+      listFolder(repo.path(project))
+        .filter(are)
+        .map((name) => join(project, name)),
+    );
+  const lockfiles = filesThat(isLockfile);
+  const deciding = lockfiles.length > 0 ? lockfiles : filesThat((name) => MANIFESTS.includes(name));
+  const matches = (path: string) =>
+    unlessMissing(() => readFileSync(join(other, path)).equals(readFileSync(repo.path(path))));
+  return deciding.length > 0 && deciding.every(matches);
 }

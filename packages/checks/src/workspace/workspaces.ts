@@ -1,11 +1,9 @@
 import { existsSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
 import {
   type Check,
   Content,
   type Context,
   changedFiles,
-  childEnvironment,
   folderInScope,
   GstackError,
   inScope,
@@ -16,9 +14,10 @@ import {
 } from '@gstack/core';
 import { type Checkout, checkOut } from './checkout.ts';
 import { foreignLockfiles, linkDependencies } from './dependencies.ts';
+import { environmentApart, environmentIn } from './environment.ts';
 import { lenderOf } from './lender.ts';
 
-export interface Workspace extends Checkout {
+export interface Workspace extends Omit<Checkout, 'projects'> {
   isPrivate: boolean;
   /** For the check's programs. */
   env: NodeJS.ProcessEnv;
@@ -34,18 +33,23 @@ export class Workspaces {
     this.context = context;
   }
 
+  /** The worktree whose installed packages the checks use. */
+  readonly packagesRoot = once(() => lenderOf(this.context.repo) ?? this.context.repo.root);
+
   private readonly disk = once(() => {
     const { repo } = this.context;
     const index = PrivateIndex.of(repo).addAll();
     const tree = index.tree();
-    // A snapshot holds only a submodule's commit, not the edits inside it.
-    const dirtySubmodules = existsSync(repo.path('.gitmodules')) ? index.changedOnDisk() : [];
+    // A snapshot holds only a submodule's commit, not the edits or new files inside it.
+    const dirtySubmodules = existsSync(repo.path('.gitmodules'))
+      ? index.run(['diff', '--name-only', '-z', '--ignore-submodules=none']).split('\0').slice(0, -1)
+      : [];
     return { index, tree, content: new Content(repo, tree), dirtySubmodules };
   });
 
   /** Whether the working tree differs from the subject in what the check depends on, or lacks the packages. */
   needsCheckout(check: Check): boolean {
-    if (lenderOf(this.context.repo)) return true;
+    if (this.packagesRoot() !== this.context.repo.root) return true;
     const { content, dirtySubmodules } = this.disk();
     const dirty = dirtySubmodules.some((path) => folderInScope(check, path) !== 'none');
     return dirty || content.id(check) !== this.context.content.id(check);
@@ -92,35 +96,15 @@ export class Workspaces {
 
   /** The lockfiles for which what is installed here does not fit that tree. */
   foreignLockfiles(tree: string): string[] {
-    return foreignLockfiles(this.context.repo, this.disk().tree, tree);
+    return foreignLockfiles(this.context.repo, this.packagesRoot(), this.disk().tree, tree);
   }
 
   /** A new private checkout of any tree. Unless it is `bare`, the dependencies are linked in. */
   checkOut(tree: string, parents: string[] = [], { bare = false } = {}): Workspace {
     const { repo, policy } = this.context;
     const checkout = checkOut(repo, tree, parents);
-    if (!bare) linkDependencies(repo, checkout, policy.link ?? []);
-    const { folder } = checkout;
-    // An editable install would import the working tree's code.
-    const isPython = ['pyproject.toml', 'setup.py'].some((name) => existsSync(join(folder, name)));
-    const python = isPython
-      ? { PYTHONPATH: joinPath(join(folder, 'src'), folder, process.env.PYTHONPATH) }
-      : {};
-    return {
-      ...checkout,
-      isPrivate: true,
-      env: { ...environmentIn(folder), ...python },
-      decoyIndex: () => ({}),
-    };
+    if (!bare) linkDependencies(repo, this.packagesRoot(), checkout, policy.link ?? []);
+    const env = environmentApart(checkout, this.packagesRoot());
+    return { folder: checkout.folder, index: checkout.index, isPrivate: true, env, decoyIndex: () => ({}) };
   }
-}
-
-// Node's own folder comes last: a desktop git client has no npm on its PATH.
-export function environmentIn(folder: string): NodeJS.ProcessEnv {
-  const PATH = joinPath(join(folder, 'node_modules', '.bin'), process.env.PATH, dirname(process.execPath));
-  return childEnvironment({ PATH, PWD: folder });
-}
-
-function joinPath(...folders: (string | undefined)[]): string {
-  return folders.filter(Boolean).join(delimiter);
 }
