@@ -14,7 +14,7 @@ import {
   succeeds,
   uninstall,
 } from './support.js';
-import { isOnPath, withTool } from './tools.js';
+import { withSystemTool, withTool } from './tools.js';
 
 const logOf = (repo, name) => readFileSync(`${repo.env.RUNS}/${name}`, 'utf8');
 
@@ -185,38 +185,35 @@ test('lefthook: the gates hold when it sees no files, and after it has written i
   succeeds(repo.tryCommit());
 });
 
-// These two come from the system's packages. `.ci/run` installs them.
-test.runIf(isOnPath('pre-commit')).each(['before', 'after'])(
-  'the pre-commit framework, installed %s gstack',
-  (when) => {
-    const hook = {
-      id: 'mine',
-      name: 'mine',
-      language: 'system',
-      always_run: true,
-      stages: ['commit'],
-      entry: `sh -c 'printf x >> "$RUNS/mine"'`,
-    };
-    const settings = { repos: [{ repo: 'local', hooks: [hook] }] };
-    const repo = plainRepo(machine(), { 'package.json': MANIFEST, '.pre-commit-config.yaml': settings });
-    const install = () => succeeds(repo.sh('pre-commit install -t pre-commit -t pre-push'));
-    if (when === 'before') install();
-    adopt(repo);
-    install();
-    succeeds(repo.gstack('doctor'));
-    expectCommitGated(repo);
-    expect(repo.runsOf('mine')).toBe(2);
-    expectPushGated(repo);
-    uninstall(repo);
-    expect(repo.has('.git/hooks/pre-commit.legacy')).toBe(false);
-  },
-);
-
-test.runIf(isOnPath('git-lfs'))('LFS still uploads, even if it had not written its hooks yet', () => {
-  const sandbox = machine();
-  succeeds(sandbox.sh('git lfs install --skip-repo'));
-  const repo = plainRepo(sandbox, { 'package.json': MANIFEST, '.gitattributes': '*.bin filter=lfs -text\n' });
-  adopt(repo.write({ '.git/hooks': null })).commit({ 'big.bin': 'large' });
+test.each(['before', 'after'])('the pre-commit framework, installed %s gstack', (when) => {
+  const hook = {
+    id: 'mine',
+    name: 'mine',
+    language: 'system',
+    always_run: true,
+    stages: ['commit'],
+    entry: `sh -c 'printf x >> "$RUNS/mine"'`,
+  };
+  const settings = { repos: [{ repo: 'local', hooks: [hook] }] };
+  const repo = plainRepo(withSystemTool(machine(), 'pre-commit'), {
+    'package.json': MANIFEST,
+    '.pre-commit-config.yaml': settings,
+  });
+  const install = () => succeeds(repo.sh('pre-commit install -t pre-commit -t pre-push'));
+  if (when === 'before') install();
+  adopt(repo);
+  install();
+  succeeds(repo.gstack('doctor'));
+  expectCommitGated(repo);
+  expect(repo.runsOf('mine')).toBe(2);
   expectPushGated(repo);
-  expect(sandbox.sh('find origin.git/lfs/objects -type f -exec cat {} +').stdout).toBe('large');
+  uninstall(repo);
+  expect(repo.has('.git/hooks/pre-commit.legacy')).toBe(false);
+});
+
+test("lefthook with only a person's own settings keeps the gates after it has written its hooks", () => {
+  const repo = plainRepo(withTool(machine(), 'lefthook'), { '.gitignore': 'lefthook-local.yml\n' });
+  adopt(repo.write({ 'lefthook-local.yml': 'pre-commit:\n  jobs:\n    - run: "true"\n' }));
+  succeeds(repo.sh('lefthook install --force'));
+  expectCommitGated(repo);
 });

@@ -220,18 +220,42 @@ test.each([
   expect(init(repo).output).toContain('Nothing was changed');
 });
 
-test('in a terminal init asks, and takes the answers', async () => {
-  const repo = plainRepo(machine());
-  const line = `stty cols 100 rows 40; exec '${process.execPath}' '${CLI}' init --no-install`;
+test("a published package holds none of .gstack, and npm pack prints only the tarball's name", () => {
+  const repo = plainRepo(machine(), { 'package.json': { name: 'a', version: '1.0.0' } });
+  init(repo);
+  symlinkSync(CLI, repo.at('node_modules/.bin').path('gstack'));
+  expect(repo.sh('npm pack --silent').stdout).toBe('a-1.0.0.tgz\n');
+  expect(succeeds(repo.sh('tar tf a-1.0.0.tgz')).stdout).not.toContain('.gstack/');
+});
+
+/** Runs init in a terminal, and types each answer when its question shows. */
+function answering(repo, answers) {
+  const line = `stty cols 120 rows 40; exec '${process.execPath}' '${CLI}' init --no-install`;
   const script =
     process.platform === 'darwin' ? ['-q', '/dev/null', 'sh', '-c', line] : ['-qec', line, '/dev/null'];
   const child = spawn('script', script, { cwd: repo.dir, env: { ...repo.env, TERM: 'xterm' } });
-  let keys = '\x1b[B\r';
+  const left = Object.entries(answers);
+  let screen = '';
   child.stdout.on('data', (chunk) => {
-    if (!chunk.includes('◆') || !keys) return;
-    child.stdin.write(keys);
-    keys = '\r';
+    screen += chunk;
+    if (left.length > 0 && screen.includes(left[0][0])) child.stdin.write(left.shift()[1]);
   });
-  await new Promise((resolve) => child.on('close', resolve));
+  return new Promise((resolve) => child.on('close', () => resolve(screen)));
+}
+
+test('in a terminal init asks and takes the answers, and Ctrl-C at the last question changes nothing', async () => {
+  const sandbox = executable(machine(), { 'bin/claude': '#!/bin/sh\nexit 1\n' });
+  sandbox.env.PATH = `${sandbox.path('bin')}:${sandbox.env.PATH}`;
+  const settings = 'home/.config/gstack/config.yml';
+  const repo = plainRepo(sandbox.write({ [settings]: '# Mine.\n' }));
+  const before = snapshot(repo);
+  const down = '\x1b[B';
+  const first = { 'Which profile': `${down}\r`, 'Which coding agents': `${down} \r` };
+  expect(await answering(repo, { ...first, 'Who should review': '\x03' })).toContain('Nothing was changed');
+  expect(snapshot(repo)).toEqual(before);
+
+  await answering(repo, { ...first, 'Who should review': `${down}\r` });
   expect(repo.read('gstack.yml')).toContain('the professional profile');
+  expect([repo.has('.claude/settings.json'), repo.has('.codex')]).toEqual([true, true]);
+  expect(sandbox.read(settings)).toMatch(/# Mine\.\n[\s\S]*reviewer: claude\n/);
 });

@@ -41,8 +41,12 @@ export function withTool(sandbox, name) {
   return sandbox;
 }
 
-export function isOnPath(program) {
-  return process.env.PATH.split(delimiter).some((folder) => existsSync(join(folder, program)));
+/** For a program that comes from the system's packages. Without it the test fails, and is not skipped. */
+export function withSystemTool(sandbox, program) {
+  if (sandbox.sh(`command -v ${program}`).code === 0) return sandbox;
+  throw new Error(
+    `This test needs ${program} on PATH. \`npm test\` installs it where there is apt or Homebrew.`,
+  );
 }
 
 /** A copy of this project's sources, as a clone would have them. */

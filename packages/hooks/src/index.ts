@@ -1,4 +1,4 @@
-export { hooksFolder, hooksPathSetting, isExecutable } from './git-hooks/folder.ts';
+export { hooksFolder, hooksPathSetting, isExecutable, mainWorktree } from './git-hooks/folder.ts';
 export { installGitHooks, removeGitHooks } from './git-hooks/install.ts';
 export { usesLfs } from './git-hooks/lfs.ts';
 export { isHookLive } from './git-hooks/live.ts';

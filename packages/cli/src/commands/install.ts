@@ -8,6 +8,7 @@ import { note, report } from '../output/terminal.ts';
 import { JSON_OPTION } from '../project.ts';
 import { apply, changedNothing, type Outcome, outcomeLines } from '../setup/apply.ts';
 import { hostsNamed, namesHookless, readersOf } from '../setup/hosts.ts';
+import { SETTING_UP } from '../setup/packages.ts';
 import { openSetup } from '../setup/setup.ts';
 import { skillFolders, writeSkills } from '../setup/steps/skills.ts';
 import { setUpClone } from '../setup/steps.ts';
@@ -44,8 +45,15 @@ export function define(command: Command, buildProgram: BuildProgram): void {
         return;
       }
       const heading = changedNothing(outcome) ? 'gstack is installed already.' : 'Installed gstack:';
-      report(options, outcome, () => [heading, ...outcomeLines(outcome)].join('\n'));
+      const text = [heading, ...outcomeLines(outcome)].join('\n');
+      if (options.json || !isLifecycleScript()) report(options, outcome, () => text);
+      else if (!changedNothing(outcome)) note(text);
     });
+}
+
+/** `npm pack` runs these too, and programs read what it prints. */
+function isLifecycleScript(): boolean {
+  return ['prepare', 'postinstall'].includes(process.env.npm_lifecycle_event ?? '');
 }
 
 const nothing = (): Outcome => ({ changes: [], unstaged: [], done: [], notes: [] });
@@ -53,6 +61,7 @@ const nothing = (): Outcome => ({ changes: [], unstaged: [], done: [], notes: []
 /** Text says why there is nothing to wire. */
 async function wireClone({ force }: Options, buildProgram: BuildProgram): Promise<Outcome | string> {
   if (!force && !['', '0', 'false'].includes(process.env.CI ?? '')) return 'this is CI';
+  if (process.env[SETTING_UP]) return 'another gstack is setting this clone up';
   const repo = findRepo();
   if (!repo) return 'this is not a git repository';
   if (!hasPolicy(repo)) return `this repository has no ${POLICY_FILE}`;

@@ -1,6 +1,6 @@
-import { dirname, isAbsolute, join, sep } from 'node:path';
-import { isInside, readText } from '@gstack/core';
-import { GIT_HOOKS, hooksFolder, hooksPathSetting, probeHook, usesLfs } from '@gstack/hooks';
+import { isAbsolute, sep } from 'node:path';
+import { isInside } from '@gstack/core';
+import { GIT_HOOKS, hooksPathSetting, mainWorktree, probeHook, usesLfs } from '@gstack/hooks';
 import { repairCommand } from './basics.ts';
 import { type Examination, failed, passed, warning } from './diagnosis.ts';
 
@@ -20,18 +20,19 @@ export const gitHooks: Examination = (setup) =>
 /** Some agent hosts make the path absolute when they add a worktree. */
 export const hooksPath: Examination = ({ repo }) => {
   const path = hooksPathSetting(repo) ?? '';
-  const main = dirname(repo.commonDir);
+  const main = mainWorktree(repo);
   if (!isAbsolute(path) || !isInside(main, path) || isInside(repo.commonDir, path)) return [];
   const reason = `core.hooksPath is absolute, so every worktree runs the hooks of ${main}`;
   return [warning('hooks-path', reason, `git config core.hooksPath ${path.slice(main.length + 1)}`)];
 };
 
 export const lfs: Examination = ({ repo }) => {
-  if (!usesLfs(repo)) return [];
-  const folder = hooksFolder(repo);
-  const scripts = ['pre-push', 'pre-push.legacy', 'pre-push.before-gstack', '../pre-push'];
-  // Lefthook calls LFS by itself.
-  if (scripts.some((name) => /git[ -]lfs|LEFTHOOK/.test(readText(join(folder, name)) ?? ''))) return [];
-  const fix = 'Add this line to the end of the pre-push hook: git lfs pre-push "$@"';
-  return [warning('lfs', 'the pre-push hook does not upload LFS files', fix)];
+  if (!usesLfs(repo) || repo.git.attempt(['lfs', 'version']).status === 0) return [];
+  return [
+    warning(
+      'lfs',
+      'this repository has LFS files, and Git LFS is not installed',
+      'Install Git LFS, then run: git lfs install --skip-repo',
+    ),
+  ];
 };

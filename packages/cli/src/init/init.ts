@@ -1,11 +1,14 @@
 import { existsSync } from 'node:fs';
 import { isatty } from 'node:tty';
+import { isDeepStrictEqual } from 'node:util';
 import { hasPolicy, LAUNCHER_FILE, loadPolicy, POLICY_FILE, type Repo } from '@gstack/core';
 import type { Host } from '@gstack/hooks';
+import { parseDocument } from 'yaml';
 import type { BuildProgram } from '../command-table.ts';
 import { isLive } from '../output/style.ts';
 import { apply, type Outcome } from '../setup/apply.ts';
 import { configuredHosts, detectedHosts, hostsNamed, namesHookless } from '../setup/hosts.ts';
+import { Journal } from '../setup/journal.ts';
 import { findPin } from '../setup/pin.ts';
 import { openSetup, type Setup } from '../setup/setup.ts';
 import { formatFiles } from '../setup/steps/formatters.ts';
@@ -36,17 +39,19 @@ export async function init(
   buildProgram: BuildProgram,
   options: InitOptions,
 ): Promise<{ setup: Setup; outcome: Outcome }> {
-  const isNew = !hasPolicy(repo);
+  const edits = new Journal(repo);
+  const isNew = !hasPolicy(repo) || isUntriedPolicy(edits);
   if (!isNew) await loadPolicy(repo);
   const project = detectProject(repo, process.cwd());
   const interactive = !options.yes && !options.json && isatty(0) && isLive();
   const ask = interactive && isNew ? await import('./ask.ts') : undefined;
   const profile = options.profile ?? (await ask?.askProfile()) ?? 'guided';
-  const hosts = await chooseHosts(repo, options.host, ask?.askHosts);
+  const hosts = await chooseHosts(repo, edits, options.host, ask?.askHosts);
   const offered = isNew ? await reviewersToOffer() : [];
   const reviewer = offered.length > 0 ? await ask?.askReviewer(offered) : undefined;
   const pin = findPin(repo) ?? { folder: project.pinFolder, spec: '' };
   const setup = openSetup(repo, buildProgram, {
+    edits,
     pin,
     hosts,
     hookless: namesHookless(options.host),
@@ -58,7 +63,11 @@ export async function init(
 
   const choices: Choices = { profile, team: options.team ?? 'required', project, trials: new Map() };
   const outcome = await apply(setup, async () => {
-    if (isNew) setup.edits.write(POLICY_FILE, policyText(choices, pin.folder));
+    if (isNew) {
+      const policy = policyText(choices, pin.folder);
+      edits.note({ policy });
+      edits.write(POLICY_FILE, policy);
+    }
     await setUpProject(setup);
     if (isNew) await allowForTrials(setup, choices);
     if (offered.length > 0) setup.notes.push(settleReviewer(offered, reviewer));
@@ -66,16 +75,27 @@ export async function init(
   return { setup, outcome };
 }
 
+/** Whether the policy is what an `init` that was killed wrote. A formatter may have changed it, or been killed too. */
+function isUntriedPolicy(edits: Journal): boolean {
+  if (!edits.unfinished?.policy) return false;
+  const [found, written] = [edits.read(POLICY_FILE) ?? '', edits.unfinished.policy].map((text) =>
+    parseDocument(text).toJS(),
+  );
+  return found === null || isDeepStrictEqual(found, written);
+}
+
 /** `--host` adds to the hosts that are wired already. */
 async function chooseHosts(
   repo: Repo,
+  { unfinished }: Journal,
   named?: string,
   ask?: (detected: Host[]) => Promise<Host[]>,
 ): Promise<Host[]> {
   const wired = configuredHosts(repo);
   if (named !== undefined) return [...new Set([...wired, ...hostsNamed(named)])];
-  if (wired.length > 0 || existsSync(repo.path(LAUNCHER_FILE))) return wired;
-  return ask ? ask(detectedHosts(repo)) : detectedHosts(repo);
+  if (existsSync(repo.path(LAUNCHER_FILE)) || (wired.length > 0 && !unfinished)) return wired;
+  const found = [...new Set([...wired, ...detectedHosts(repo)])];
+  return ask ? ask(found) : found;
 }
 
 // The commands are tried last, when their tools are installed and they see every file of ours.

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
-import { type Edit, isInside, printable, shellQuote, stageFiles } from '@gstack/core';
+import { type Edit, exitOnInterrupt, isInside, printable, shellQuote, stageFiles } from '@gstack/core';
 import { cyan, dim, yellow } from '../output/style.ts';
 import type { Setup } from './setup.ts';
 
@@ -18,16 +18,17 @@ export async function apply(
   work: () => Promise<void>,
   { stage = true } = {},
 ): Promise<Outcome> {
-  const { repo, edits } = setup;
-  const unfinished = ['ls-files', '-z', '--modified', '--others', '--exclude-standard'];
-  const dirty = new Set(stage ? repo.git.fields(unfinished) : []);
+  const { edits } = setup;
+  exitOnInterrupt();
+  const dirty = stage ? edits.begin() : undefined;
   const undo = () => edits.undo();
   process.on('exit', undo);
   await work();
   process.off('exit', undo);
 
-  const changes = edits.list();
-  const unstaged = stage ? stageChanges(setup, changes, dirty) : [];
+  const changes = dirty ? edits.changes() : edits.list();
+  const unstaged = dirty ? stageChanges(setup, changes, dirty) : [];
+  edits.end();
   return { changes, unstaged, done: setup.done, notes: [...new Set(setup.notes)] };
 }
 
@@ -57,8 +58,10 @@ function stageChanges(
   const programs = forced.filter(
     (path) => statSync(repo.path(path)).mode & 0o100 || process.platform === 'win32',
   );
-  if (programs.length > 0) repo.git.text(['update-index', '--chmod=+x', '--', ...programs]);
-  if (untrack.length > 0) repo.git.text(['update-index', '--force-remove', '--', ...untrack.map(named)]);
+  const update = (how: string, files: string[]) =>
+    repo.git.text(['update-index', how, '--', ...files], { finish: true });
+  if (programs.length > 0) update('--chmod=+x', programs);
+  if (untrack.length > 0) update('--force-remove', untrack.map(named));
   return mixed.filter((path) => !forced.includes(path));
 }
 

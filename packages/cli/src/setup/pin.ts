@@ -1,17 +1,7 @@
 // The pin is the `gstack` dependency that a project's gates run, and the folder that it is installed in.
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
-import {
-  type Edits,
-  GSTACK_FOLDER,
-  GstackError,
-  LAUNCHER_FILE,
-  type Repo,
-  readText,
-  runProcess,
-  shellQuote,
-} from '@gstack/core';
-import { note } from '../output/terminal.ts';
+import { GSTACK_FOLDER, LAUNCHER_FILE, type Repo, readText, shellQuote } from '@gstack/core';
 import { dependencyOf, foldersWith, readManifest } from './manifest.ts';
 import { packageManagerIn } from './package-manager.ts';
 
@@ -49,21 +39,4 @@ export function installCommand(repo: Repo, folder: string): string {
   if (folder === GSTACK_FOLDER) return `${LAUNCHER_FILE} install`;
   const install = `${packageManagerIn(repo.path(folder)).name} install`;
   return folder === '.' ? install : `(cd ${shellQuote(folder)} && ${install})`;
-}
-
-/** Has the project's package manager bring node_modules and the lockfile in step with package.json. */
-export async function installPackages(repo: Repo, edits: Edits, folder: string): Promise<void> {
-  const cwd = repo.path(folder);
-  const { name, lockfiles, installFlags } = packageManagerIn(cwd);
-  const locked = lockfiles.some((file) => existsSync(repo.path(folder, file)));
-  for (const file of [...lockfiles, 'package.json']) edits.watch(repo.path(folder, file));
-  // A project that keeps no lockfile is not given one, and `.gstack` is never part of a workspace above it.
-  const more = name === 'npm' && !locked ? ['--no-package-lock', '--prefix', '.'] : [];
-  note(`Running ${name} install${folder === '.' ? '' : ` in ${folder}`}`);
-  const { exitCode, output } = await runProcess([name, 'install', ...installFlags, ...more], { cwd });
-  if (exitCode === 0) return;
-  const end = output.trim().split('\n').slice(-20).join('\n');
-  throw new GstackError('tool', `${name} install failed, so nothing was changed.\n${end}`, {
-    fix: `Get ${name} install working and run this again, or add --no-install and run it yourself afterwards.`,
-  });
 }

@@ -1,14 +1,15 @@
-import { Edits, hasPolicy, loadPolicy, type Policy, type Repo } from '@gstack/core';
+import { hasPolicy, loadPolicy, type Policy, type Repo } from '@gstack/core';
 import type { Host } from '@gstack/hooks';
 import type { BuildProgram } from '../command-table.ts';
 import { configuredHosts, hasHookless } from './hosts.ts';
+import { Journal } from './journal.ts';
 import { findPin, type Pin } from './pin.ts';
 
 /** What the steps of `init`, `install`, `upgrade` and `uninstall` share. */
 export interface Setup {
   repo: Repo;
   /** Every file is written through this, so that it is listed, staged, and put back on failure. */
-  edits: Edits;
+  edits: Journal;
   /** Its spec is empty until gstack has been pinned. */
   pin: Pin;
   hosts: Host[];
@@ -40,7 +41,7 @@ export function openSetup(repo: Repo, buildProgram: BuildProgram, given: Partial
   return {
     repo,
     buildProgram,
-    edits: new Edits(repo.root),
+    edits: given.edits ?? new Journal(repo),
     pin: given.pin ?? findPin(repo) ?? { folder: '.', spec: '' },
     hosts: given.hosts ?? configuredHosts(repo),
     hookless: given.hookless || hasHookless(repo),

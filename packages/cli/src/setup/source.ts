@@ -1,8 +1,17 @@
 // Where the running gstack came from. The registry's `gstack` is someone else's, so a name is never a source.
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { GstackError, listFolder, packageFile, readText, runProcess, scratchFolder } from '@gstack/core';
+import { dirname, join, resolve } from 'node:path';
+import {
+  childEnvironment,
+  GstackError,
+  listFolder,
+  packageFile,
+  readText,
+  runProcess,
+  scratchFolder,
+} from '@gstack/core';
 import { dependencyOf, readManifest } from './manifest.ts';
+import { packageManagerIn } from './package-manager.ts';
 
 /** The folders that npx, dlx and `upgrade` fetch a package into. */
 const FETCHED = /[\\/](_npx|dlx|gstack-scratch-[^\\/]+)[\\/]/;
@@ -22,18 +31,30 @@ export function installedAs(): { home: string; spec: string; isProject: boolean 
   return spec ? { home, spec, isProject: !FETCHED.test(home) } : undefined;
 }
 
-/** Only npm builds a git dependency without being told to trust it, so the others are given a tarball. */
-export async function ownSource({ canBuild }: { canBuild: boolean }): Promise<Source> {
+/** A URL where the package manager in `folder` will install from one. The others are given a tarball. */
+export async function ownSource(folder: string): Promise<Source> {
   const { home = '', spec = '' } = installedAs() ?? {};
+  const isNpm = packageManagerIn(folder).name === 'npm';
   if (isGitUrl(spec)) {
     const commit = installedCommit(home);
-    if (commit && canBuild) return { url: `${spec.replace(/#.*/, '')}#${commit}` };
-  } else if (/^https?:/.test(spec)) {
+    // Only npm builds a git dependency without being told to trust it.
+    if (commit && isNpm && (await npmAllows('git', folder)))
+      return { url: `${spec.replace(/#.*/, '')}#${commit}` };
+  } else if (/^https?:/.test(spec) && (!isNpm || (await npmAllows('remote', folder)))) {
     return { url: spec };
   }
   const file = resolve(home, spec.replace(/^file:/, ''));
   const isTarball = /\.(tgz|tar\.gz)$/.test(file) && existsSync(file);
   return { tarball: readFileSync(isTarball ? file : await packSelf()) };
+}
+
+/** npm 12 does not, by default. What was allowed on npx's command line will not be for the next `npm install`. */
+async function npmAllows(kind: 'git' | 'remote', folder: string): Promise<boolean> {
+  const { output } = await runProcess(['npm', 'config', 'get', `allow-${kind}`, '--workspaces=false'], {
+    cwd: existsSync(folder) ? folder : dirname(folder),
+    env: childEnvironment({ [`npm_config_allow_${kind}`]: undefined }),
+  });
+  return !/^none$/m.test(output);
 }
 
 function installedCommit(home: string): string | undefined {

@@ -14,11 +14,27 @@ import {
   userConfigFolder,
   withoutMarkedLines,
 } from '@gstack/core';
-import { setHooksPath } from './folder.ts';
-import { withJoinLines } from './script.ts';
+import { joinLines } from '../launcher/join.ts';
+import { isHookName, setHooksPath } from './folder.ts';
+import { withOurLines } from './script.ts';
 import { GIT_HOOKS } from './table.ts';
 
 export const HUSKY_FOLDER = '.husky';
+
+interface Project {
+  /** It depends on husky, which writes the stubs again at each install. */
+  hasHusky: boolean;
+}
+
+// The tracked stubs also start the project's own scripts in a new worktree, where husky alone would not have.
+const WAIT_FOR_PACKAGES = [
+  '# Until the packages are installed in a new worktree, husky would not run the rest.',
+  'if [ ! -e "${0%/*}/_/.gitignore" ] && [ ! -e "${0%/*}/../node_modules" ]; then',
+  '  echo "gstack: $0 is left out until the packages are installed in this worktree." >&2',
+  '  exit 0',
+  'fi',
+];
+const RUNS_PACKAGES = ['npm', 'npx', 'pnpm', 'pnpx', 'yarn', 'bun', 'bunx', 'node_modules'];
 
 /** Whether this is the folder of stubs that husky 9 points git at. They run the scripts one folder up. */
 export function isHuskyStubs(folder: string): boolean {
@@ -31,21 +47,37 @@ export function huskyIsOff(): boolean {
 }
 
 /** Returns the stubs. Husky would leave them ignored, and a new worktree would then run no hooks and say nothing. */
-export async function joinHusky(repo: Repo, edits: Edits, folder: string): Promise<string[]> {
+export async function joinHusky(
+  repo: Repo,
+  edits: Edits,
+  folder: string,
+  project: Project,
+): Promise<string[]> {
   const stubs = join(folder, '_');
   const needed = ['h', ...GIT_HOOKS.map(({ name }) => name)];
-  if (!needed.every((name) => existsSync(join(stubs, name)))) await writeStubs(repo, edits, stubs);
+  if (!needed.every((name) => existsSync(join(stubs, name)))) await writeStubs(repo, edits, stubs, project);
   const names = listFolder(stubs).filter((name) => !name.startsWith('.'));
   for (const name of names) {
     const text = edits.read(join(stubs, name))?.replaceAll('\r\n', '\n');
-    edits.write(join(stubs, name), text, { executable: name.includes('-') });
+    edits.write(join(stubs, name), text, { executable: isHookName(name) });
   }
-  for (const { name } of GIT_HOOKS) {
-    const script = join(folder, name);
-    edits.write(script, withJoinLines(edits.read(script) ?? '', name, 'sh -e'));
+  for (const name of names.filter(isHookName)) {
+    const script = edits.read(join(folder, name)) ?? '';
+    const lines = [
+      ...(GIT_HOOKS.some((hook) => hook.name === name) ? joinLines(name, 'sh -e') : []),
+      ...(project.hasHusky && needsPackages(script, folder) ? WAIT_FOR_PACKAGES : []),
+    ];
+    if (lines.length > 0) edits.write(join(folder, name), withOurLines(script, lines));
   }
   // All of them: on an older branch, a stub that stayed behind would fail for want of `h`.
   return names.map((name) => join(stubs, name));
+}
+
+function needsPackages(script: string, folder: string): boolean {
+  const programs = new Set([...RUNS_PACKAGES, ...listFolder(join(folder, '../node_modules/.bin'))]);
+  const words = (withoutMarkedLines(script) ?? '').replace(/^\s*#.*/gm, '').split(/[^\w-]+/);
+  // Where nothing is installed there is no list of programs, and what was decided before stands.
+  return script.includes(WAIT_FOR_PACKAGES.join('\n')) || words.some((word) => programs.has(word));
 }
 
 export function pointGitAtHusky(repo: Repo, folder: string): void {
@@ -53,7 +85,7 @@ export function pointGitAtHusky(repo: Repo, folder: string): void {
 }
 
 // Husky works in a scratch repository, since it overwrites what it finds and reports failure with exit 0.
-async function writeStubs(repo: Repo, edits: Edits, stubs: string): Promise<void> {
+async function writeStubs(repo: Repo, edits: Edits, stubs: string, { hasHusky }: Project): Promise<void> {
   const cwd = scratchFolder('husky');
   repo.git.text(['init', '--quiet', '--template=', cwd], {
     env: { GIT_DIR: undefined, GIT_WORK_TREE: undefined },
@@ -65,11 +97,10 @@ async function writeStubs(repo: Repo, edits: Edits, stubs: string): Promise<void
   });
   const made = join(cwd, HUSKY_FOLDER, '_');
   if (!existsSync(made)) throw new GstackError('tool', `husky could not write its hooks: ${output}`);
-  // Where the project runs husky itself, that would write them again and leave a diff.
-  const isOurs = !readText(join(stubs, '../../package.json'))?.includes('husky');
   for (const name of listFolder(made).filter((each) => !existsSync(join(stubs, each)))) {
     const text = readText(join(made, name)) ?? '';
-    edits.write(join(stubs, name), isOurs ? withoutForks(text) : text);
+    // The project's husky would write its own again, and leave a diff.
+    edits.write(join(stubs, name), hasHusky ? text : withoutForks(text));
   }
 }
 
@@ -83,10 +114,12 @@ function withoutForks(stub: string): string {
 }
 
 /** Returns the stubs that stay for the project's own hooks, which git should ignore again. */
-export function leaveHusky(repo: Repo, edits: Edits, folder: string, projectUsesHusky: boolean): string[] {
-  for (const { name } of GIT_HOOKS) edits.update(join(folder, name), withoutMarkedLines);
+export function leaveHusky(repo: Repo, edits: Edits, folder: string, { hasHusky }: Project): string[] {
+  const hasStub = (name: string) => isHookName(name) && existsSync(join(folder, '_', name));
+  const scripts = new Set([...GIT_HOOKS.map(({ name }) => name), ...listFolder(folder).filter(hasStub)]);
+  for (const name of scripts) edits.update(join(folder, name), withoutMarkedLines);
   const stubs = listFolder(join(folder, '_')).map((name) => join(folder, '_', name));
-  if (projectUsesHusky || listFolder(folder).some((name) => /^[a-z]/.test(name))) return stubs;
+  if (hasHusky || listFolder(folder).some((name) => /^[a-z]/.test(name))) return stubs;
   for (const stub of stubs) edits.write(stub, undefined);
   if (isHuskyStubs(repo.config('core.hookspath') ?? '')) setHooksPath(repo, undefined);
   return [];

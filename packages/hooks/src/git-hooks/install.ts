@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Edits, isInside, type Repo, withMarkedLines, withoutMarkedLines } from '@gstack/core';
-import { hooksFolder, hooksIn, hooksPathSetting, setHooksPath } from './folder.ts';
+import { hooksFolder, hooksIn, hooksPathSetting, mainWorktree, setHooksPath } from './folder.ts';
 import { HUSKY_FOLDER, isHuskyStubs, joinHusky, leaveHusky, pointGitAtHusky } from './husky.ts';
 import { joinLefthook, leaveLefthook, lefthookCallsGstack, usesLefthook } from './lefthook.ts';
 import { installLfsHooks, usesLfs } from './lfs.ts';
 import { behindPreCommit, LEGACY_SUFFIX, usesPreCommit } from './pre-commit.ts';
-import { joinScript, leaveScript } from './script.ts';
+import { hasScriptAside, joinScript, leaveScript } from './script.ts';
 import { forwardingFolder, forwardTo, isForwarding, stopForwarding } from './shared-folder.ts';
 import { GIT_HOOKS } from './table.ts';
 
@@ -17,11 +17,14 @@ export interface InstalledHooks {
   notes: string[];
 }
 
-/** Joins the hooks that this clone has. With `offerHusky`, a clone that has none gets husky. */
+/**
+ * Joins the hooks that this clone has. With `offerHusky`, a clone that has none gets husky. `hasHusky` says that the
+ * project runs husky itself.
+ */
 export async function installGitHooks(
   repo: Repo,
   edits: Edits,
-  { offerHusky }: { offerHusky: boolean },
+  { offerHusky, hasHusky }: { offerHusky: boolean; hasHusky: boolean },
 ): Promise<InstalledHooks> {
   const former = hooksPathSetting(repo, '--local');
   edits.whenUndone(() => setHooksPath(repo, former));
@@ -30,17 +33,13 @@ export async function installGitHooks(
   let folder = hooksFolder(repo);
   const husky = isHuskyStubs(folder) ? huskyHere(repo, folder) : huskyToStart(repo, folder, offerHusky);
   if (husky) {
-    const track = await joinHusky(repo, edits, husky);
+    const track = await joinHusky(repo, edits, husky, { hasHusky });
     keepLineEnds(edits, husky, ['_/* text eol=lf linguist-generated']);
     if (!isHuskyStubs(folder) || !existsSync(folder)) pointGitAtHusky(repo, husky);
     return { track, notes: [] };
   }
 
-  if (
-    !isInside(repo.commonDir, folder) &&
-    !isInside(mainWorktree(repo), folder) &&
-    !isInside(repo.root, folder)
-  ) {
+  if (![repo.commonDir, mainWorktree(repo), repo.root].some((own) => isInside(own, folder))) {
     forwardTo(repo, edits, folder);
     folder = forwardingFolder(repo);
   }
@@ -54,10 +53,6 @@ export async function installGitHooks(
   return { track: [], notes };
 }
 
-function mainWorktree(repo: Repo): string {
-  return repo.commonDir.endsWith('/.git') ? dirname(repo.commonDir) : repo.root;
-}
-
 // An agent host may have made the path absolute. The files to write are still this worktree's.
 function huskyHere(repo: Repo, stubs: string): string {
   if (isInside(repo.root, stubs)) return dirname(stubs);
@@ -68,7 +63,8 @@ function huskyHere(repo: Repo, stubs: string): string {
 /** Pointing git at husky switches every other hook off, so it is done only where there is none. */
 function huskyToStart(repo: Repo, folder: string, offered: boolean): string | undefined {
   const wanted = offered || existsSync(repo.path(HUSKY_FOLDER, '_/h'));
-  if (!wanted || hooksPathSetting(repo) !== undefined || hooksIn(folder).length > 0) return undefined;
+  if (!wanted || hooksPathSetting(repo) !== undefined) return undefined;
+  if (hooksIn(folder).length > 0 || hasScriptAside(folder)) return undefined;
   return usesLefthook(repo) || usesPreCommit(repo) || usesLfs(repo) ? undefined : repo.path(HUSKY_FOLDER);
 }
 
@@ -79,7 +75,7 @@ function keepLineEnds(edits: Edits, folder: string, more: string[] = []): void {
 }
 
 /** Takes out what `installGitHooks` put in. Returns the files that git should ignore again. */
-export function removeGitHooks(repo: Repo, edits: Edits, { keepHusky }: { keepHusky: boolean }): string[] {
+export function removeGitHooks(repo: Repo, edits: Edits, { hasHusky }: { hasHusky: boolean }): string[] {
   const live = hooksFolder(repo);
   const husky = isHuskyStubs(live) ? huskyHere(repo, live) : repo.path(HUSKY_FOLDER);
   const folders = new Set([join(repo.commonDir, 'hooks'), ...(isHuskyStubs(live) ? [] : [live])]);
@@ -92,5 +88,5 @@ export function removeGitHooks(repo: Repo, edits: Edits, { keepHusky }: { keepHu
   for (const folder of [...folders, husky]) edits.update(join(folder, '.gitattributes'), withoutMarkedLines);
   leaveLefthook(repo, edits);
   stopForwarding(repo, edits);
-  return leaveHusky(repo, edits, husky, keepHusky);
+  return leaveHusky(repo, edits, husky, { hasHusky });
 }

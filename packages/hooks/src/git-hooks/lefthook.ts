@@ -24,8 +24,13 @@ function settingsFile(repo: Repo, suffix = ''): string | undefined {
   return names.find((name) => existsSync(repo.path(name)));
 }
 
+/** The team's settings. A person's own may also stand alone. */
+function mainSettings(repo: Repo): string | undefined {
+  return settingsFile(repo) ?? settingsFile(repo, '-local');
+}
+
 export function usesLefthook(repo: Repo): boolean {
-  return settingsFile(repo) !== undefined;
+  return mainSettings(repo) !== undefined;
 }
 
 function rcOf(repo: Repo, file: string | undefined): string | undefined {
@@ -45,7 +50,7 @@ const READ_OURS = `[ ! -f ${RC_FILE} ] || . ${RC_FILE}`;
 
 /** Returns what is left for a person to do. */
 export function joinLefthook(repo: Repo, edits: Edits): string[] {
-  const file = settingsFile(repo);
+  const file = mainSettings(repo);
   if (!file) return [];
   const rc = [
     '# Lefthook reads this at the start of each hook. `gstack install` writes it.',
@@ -72,7 +77,7 @@ function withRc(file: string, text: string): string {
 }
 
 export function leaveLefthook(repo: Repo, edits: Edits): void {
-  const file = settingsFile(repo);
+  const file = mainSettings(repo);
   if (file && rcOf(repo, file) === RC_FILE) {
     edits.update(file, (text) =>
       /\.jsonc?$/.test(file) ? withoutJsonKey(text, ['rc']) : withoutMarkedLines(text),

@@ -1,6 +1,6 @@
 // Joins one hook script, whoever wrote it, and leaves it again.
 import { existsSync, lstatSync, renameSync } from 'node:fs';
-import { type Edits, withMarkedLines, withoutMarkedLines } from '@gstack/core';
+import { type Edits, listFolder, withMarkedLines, withoutMarkedLines } from '@gstack/core';
 import { joinLines } from '../launcher/join.ts';
 import { isExecutable } from './folder.ts';
 
@@ -24,11 +24,16 @@ export function joinScript(edits: Edits, path: string, hook: string): void {
   }
   // Git ignored a script that was not executable, and so it stays.
   const text = edits.read(path) ?? (isExecutable(aside) ? callAside(hook) : SHEBANG);
-  edits.write(path, withJoinLines(text, hook), { executable: true });
+  edits.write(path, withOurLines(text, joinLines(hook)), { executable: true });
 }
 
 function canJoin(path: string, text: string): boolean {
   return isExecutable(path) && SHELL_SCRIPT.test(text) && !/[\0\uFFFD]/.test(text);
+}
+
+/** After a kill between the rename and the write, this is all that shows of the hook. */
+export function hasScriptAside(folder: string): boolean {
+  return listFolder(folder).some((name) => name.endsWith(ASIDE));
 }
 
 function asidePath(path: string, hook: string): string {
@@ -36,9 +41,9 @@ function asidePath(path: string, hook: string): string {
 }
 
 /** No shell runs a script with CRLF line ends, so those go. */
-export function withJoinLines(script: string, hook: string, shell?: string): string {
+export function withOurLines(script: string, lines: string[]): string {
   const text = script.replaceAll('\r\n', '\n');
-  return withMarkedLines(text, joinLines(hook, shell), HEAD.exec(text)?.[0].length);
+  return withMarkedLines(text, lines, HEAD.exec(text)?.[0].length);
 }
 
 export function leaveScript(edits: Edits, path: string, hook: string): void {

@@ -1,8 +1,6 @@
 export interface GitHook {
   /** Git's name for it, and the name under which `gstack hook` answers. */
   name: string;
-  /** Git writes to its standard input. */
-  readsInput?: boolean;
   /** It does nothing for a person, who must not wait for it or be stopped by it. */
   agentsOnly?: boolean;
 }
@@ -11,5 +9,5 @@ export interface GitHook {
 export const GIT_HOOKS: readonly GitHook[] = [
   { name: 'pre-commit' },
   { name: 'prepare-commit-msg', agentsOnly: true },
-  { name: 'pre-push', readsInput: true },
+  { name: 'pre-push' },
 ];

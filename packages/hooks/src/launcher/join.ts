@@ -1,6 +1,7 @@
 // How gstack shares a hook script. Our lines come first and hand over to the launcher, which runs the same script
 // again as its child. So the script keeps its name and its input, and its `exit` or `exec` cannot skip the gate.
 import { ACTIVE_PLAN_FILE, LAUNCHER_FILE, POLICY_FILE } from '@gstack/core';
+import { LFS_FRAGMENT } from '../git-hooks/lfs.ts';
 import { GIT_HOOKS } from '../git-hooks/table.ts';
 import { agentMarkerText } from './prepare-commit-msg.ts';
 
@@ -33,7 +34,6 @@ export function joinLines(hook: string, shell = ''): string[] {
 
 /** The launcher's side of it. */
 export function joinFragment(): string {
-  const withInput = GIT_HOOKS.filter(({ readsInput }) => readsInput).map(({ name }) => name);
   return `
 if [ "\${1-}" = join ]; then
   hook=$2 shell=$3 script=$4
@@ -44,7 +44,7 @@ if [ "\${1-}" = join ]; then
   fi
   case $script in */*) ;; *) script=./$script ;; esac
   case $hook in
-    ${withInput.join(' | ')})
+    pre-push)
       # The gate goes first, so that nothing is uploaded for a refused push. Both get all of git's input.
       if [ -t 0 ]; then
         (start hook "$hook" "$@") || exit
@@ -54,7 +54,8 @@ if [ "\${1-}" = join ]; then
         printf %s "\${input%.}" | (start hook "$hook" "$@") || exit
       fi
       export GSTACK_JOINED=$$
-      printf %s "\${input%.}" | $shell "$script" "$@"
+      printf %s "\${input%.}" | $shell "$script" "$@" || exit
+      ${LFS_FRAGMENT}
       exit ;;
   esac
   # The script goes first: a formatter in it may change what is committed.

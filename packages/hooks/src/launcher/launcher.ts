@@ -45,7 +45,8 @@ if [ ! -f "$program" ] || ! command -v node >/dev/null; then
     for folder in ${NODE_FOLDERS.join(' \\\n      ')}; do
       [ ! -x "$folder/node" ] || found=$folder
     done
-    [ -z "$found" ] || export PATH="$found:$PATH"
+    # On Windows, cd turns C:/ into /c/, which has no colon to split PATH.
+    [ -z "$found" ] || export PATH="$(cd "$found" && pwd):$PATH"
   fi
 fi
 `;
@@ -55,7 +56,7 @@ const FETCH = `
 own=$root/${GSTACK_FOLDER}
 if [ "\${1-}" = install ] && command -v npm >/dev/null; then
   if [ ! -f "$root/$pinned" ] || [ "$own/package.json" -nt "$own/node_modules" ]; then
-    (cd "$own" && npm install --prefix . --no-package-lock --no-audit --no-fund >&2 && touch node_modules) || exit 2
+    (CDPATH= cd "$own" && npm install --workspaces=false --no-package-lock --no-audit --no-fund >&2 && touch node_modules) || exit 2
     program=$root/$pinned
   fi
 fi

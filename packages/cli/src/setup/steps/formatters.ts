@@ -65,7 +65,7 @@ export const formatters: Step = {
   },
 
   clone(setup) {
-    const created = setup.edits.list().filter(({ action }) => action === 'created');
+    const created = setup.edits.changes().filter(({ action }) => action === 'created');
     const texts = created.filter(({ path }) => ['.yml', '.json', '.md'].includes(posix.extname(path)));
     return formatFiles(
       setup,

@@ -3,10 +3,14 @@ import { hooksPathSetting, installGitHooks, removeGitHooks } from '@gstack/hooks
 import { dependencyOf, readManifest } from '../manifest.ts';
 import type { Setup, Step } from '../setup.ts';
 
+function hasHusky({ repo, pin }: Setup): boolean {
+  return [pin.folder, '.'].some((folder) => dependencyOf(readManifest(repo.path(folder)), 'husky'));
+}
+
 async function install(setup: Setup, offerHusky: boolean): Promise<void> {
   const { repo, edits } = setup;
   const before = hooksPathSetting(repo);
-  const { track, notes } = await installGitHooks(repo, edits, { offerHusky });
+  const { track, notes } = await installGitHooks(repo, edits, { offerHusky, hasHusky: hasHusky(setup) });
   const now = hooksPathSetting(repo);
   if (now !== before) setup.done.push(`set core.hooksPath to ${now}`);
   setup.track.push(...track);
@@ -17,9 +21,7 @@ export const gitHooks: Step = {
   project: (setup) => install(setup, setup.pin.folder !== GSTACK_FOLDER),
   clone: (setup) => install(setup, false),
 
-  remove({ repo, edits, pin, untrack }) {
-    const manifests = [pin.folder, '.'].map((folder) => readManifest(repo.path(folder)));
-    const keepHusky = manifests.some((manifest) => dependencyOf(manifest, 'husky'));
-    untrack.push(...removeGitHooks(repo, edits, { keepHusky }));
+  remove(setup) {
+    setup.untrack.push(...removeGitHooks(setup.repo, setup.edits, { hasHusky: hasHusky(setup) }));
   },
 };

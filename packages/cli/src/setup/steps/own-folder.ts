@@ -30,6 +30,8 @@ const IGNORED = [
 const OWN_RULES = {
   // Many projects ignore `bin/` and `*.tgz` everywhere.
   '.gitignore': [...IGNORED.map((name) => `/${name}`), '!/bin/', '!/*.tgz', '!/package.json'],
+  // A package that lists no `files` would be published with the tarball and the ledger in it.
+  '.npmignore': ['*'],
   '.gitattributes': [
     '/bin/* text eol=lf linguist-generated',
     '/*.tgz binary',

@@ -1,5 +1,5 @@
-import { posix } from 'node:path';
-import { GSTACK_FOLDER, LAUNCHER_FILE, withJsonKey, withoutJsonKey } from '@gstack/core';
+import { join, posix } from 'node:path';
+import { GSTACK_FOLDER, LAUNCHER_FILE, readText, withJsonKey, withoutJsonKey } from '@gstack/core';
 import { readManifest } from '../manifest.ts';
 import { packageManagerIn } from '../package-manager.ts';
 import type { Setup, Step } from '../setup.ts';
@@ -28,6 +28,8 @@ export const packageScripts: Step = {
     if (!skipsLifecycle || manifest.private)
       addTo(setup, skipsLifecycle ? 'postinstall' : 'prepare', addInstall);
     else setup.notes.push(`Yarn runs no prepare script, so in each new clone run: ${LAUNCHER_FILE} install`);
+    if (/^ignore-scripts *= *true/m.test(readText(join(folder, '.npmrc')) ?? ''))
+      setup.notes.push(`.npmrc turns scripts off, so in each new clone run: ${LAUNCHER_FILE} install`);
 
     const deploys = Object.keys(manifest.scripts ?? {}).includes('deploy');
     if (!deploys) return;

@@ -11,8 +11,8 @@ import {
 } from '@gstack/core';
 import { restoreLockfile } from '../lockfile.ts';
 import { readManifest } from '../manifest.ts';
-import { packageManagerIn } from '../package-manager.ts';
-import { installCommand, installPackages, isInstalled, pinnedFile } from '../pin.ts';
+import { installPackages } from '../packages.ts';
+import { installCommand, isInstalled, pinnedFile } from '../pin.ts';
 import type { Setup, Step } from '../setup.ts';
 import { ownSource } from '../source.ts';
 
@@ -25,12 +25,12 @@ export const pinnedCopy: Step = {
     const { repo, edits, pin } = setup;
     const isNew = !pin.spec;
     if (isNew) await pinRunningCopy(setup);
-    if (!isNew && isInstalled(repo, pin.folder)) return;
+    if (!isNew && !edits.unfinished?.packages && isInstalled(repo, pin.folder)) return;
     if (!setup.installsPackages) {
       setup.notes.push(`The pinned copy is not installed yet. Run: ${installCommand(repo, pin.folder)}`);
       return;
     }
-    await installPackages(repo, edits, pin.folder);
+    await installPackages(setup);
     if (isInstalled(repo, pin.folder)) return;
     throw new GstackError(
       'state',
@@ -43,6 +43,7 @@ export const pinnedCopy: Step = {
 
   async remove(setup) {
     const { repo, edits, pin } = setup;
+    removeTarballs(setup);
     if (!pin.spec) return;
     const manifest = posix.join(pin.folder, 'package.json');
     const wasInstalled = isInstalled(repo, pin.folder);
@@ -57,18 +58,16 @@ export const pinnedCopy: Step = {
       const command = installCommand(repo, pin.folder);
       const byHand = () => setup.notes.push(`To bring the lockfile in step, run: ${command}`);
       // The hooks are gone by now, so a failure here must not bring the rest back.
-      if (setup.installsPackages && wasInstalled)
-        await installPackages(repo, edits, pin.folder).catch(byHand);
+      if (setup.installsPackages && wasInstalled) await installPackages(setup).catch(byHand);
       else byHand();
     }
-    removeTarballs(setup);
   },
 };
 
 async function pinRunningCopy(setup: Setup): Promise<void> {
   const { repo, edits, pin } = setup;
   const folder = repo.path(pin.folder);
-  const source = await ownSource({ canBuild: packageManagerIn(folder).name === 'npm' });
+  const source = await ownSource(folder);
   removeTarballs(setup);
   if ('url' in source) {
     pin.spec = source.url;
