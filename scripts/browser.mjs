@@ -3,14 +3,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { systemBrowser } from '../test/support/browser-program.js';
-
-function apt(...args) {
-  const [program, ...rest] = [...(process.getuid() === 0 ? [] : ['sudo']), 'apt-get', '-qq', ...args];
-  execFileSync(program, rest, {
-    stdio: 'inherit',
-    env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
-  });
-}
+import { apt } from './system-packages.mjs';
 
 async function installBrowser() {
   const { chromium } = await import('playwright');

@@ -2,6 +2,7 @@
 import { execSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { provide } from './system-packages.mjs';
 
 const root = join(import.meta.dirname, '..');
 const changedAt = (file) => statSync(join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -11,3 +12,5 @@ if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json'
 }
 await import('./build.mjs');
 await import('./browser.mjs');
+// gstack joins their git hooks, and the tests use the real ones.
+if (process.env.npm_lifecycle_event === 'test') provide('pre-commit', 'git-lfs');
