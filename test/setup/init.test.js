@@ -62,6 +62,18 @@ test('a command that fails already only warns', () => {
   succeeds(repo.tryCommit());
 });
 
+test.each([
+  ['has been built', { 'dist/a.js': 'fine' }],
+  ['has not', {}],
+])("a command that reads the build's output gets the build first, when the project %s", (_, output) => {
+  const scripts = { build: 'mkdir -p dist && cp a.js dist', lint: 'grep -q fine dist/a.js' };
+  const repo = plainRepo(machine(), { '.gitignore': 'dist\n', 'package.json': { scripts }, 'a.js': 'fine' });
+  expect(init(repo.write(output)).output).toContain('so the build runs first');
+  succeeds(repo.tryCommit());
+  expect(repo.stage({ 'a.js': 'broken' }).tryCommit().output).toContain('gate is closed');
+  succeeds(repo.stage({ 'a.js': 'finer' }).write({ 'a.js': 'broken' }).tryCommit());
+});
+
 test('tests whose program is not installed do not close the first push', () => {
   const repo = plainRepo(machine(), { 'api/pyproject.toml': '[tool.pytest]', 'api/pdm.lock': '' });
   const { output } = init(repo);

@@ -107,3 +107,9 @@ test('a private checkout has the staged content of an LFS file, and the commit h
     'bad',
   ]);
 });
+
+test('the tarball and the records stay out of LFS', () => {
+  const repo = adopt(plainRepo(lfsMachine(), { '.gitattributes': '*.jsonl filter=lfs\n*.tgz filter=lfs\n' }));
+  const rules = repo.git('check-attr', 'filter', '.gstack/ledger/a.intoto.jsonl', '.gstack/gstack-1.tgz');
+  expect(rules).toMatch(/^.*unset\n.*unset$/);
+});

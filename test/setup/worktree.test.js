@@ -85,3 +85,11 @@ exit 1
   repo.at('api.env');
   succeeds(repo.stage({ 'api/src/code.py': 'staged' }).write({ 'api/src/code.py': 'other' }).tryCommit());
 });
+
+test('a private checkout has a copy of the types that a framework generated', () => {
+  const policy = checkedBy('echo edited >> .svelte-kit/tsconfig.json && grep staged .svelte-kit/../a.txt');
+  const repo = project(machine(), policy, { '.gitignore': '.svelte-kit\n' });
+  repo.stage({ 'a.txt': 'staged' }).write({ 'a.txt': 'other', '.svelte-kit/tsconfig.json': '' });
+  succeeds(repo.tryCommit());
+  expect(repo.read('.svelte-kit/tsconfig.json')).toBe('');
+});

@@ -11,5 +11,6 @@ export * from './scan/result.ts';
 export * from './scan/rules.ts';
 export * from './select.ts';
 export { type App, appIn, baseOf } from './web/apps.ts';
+export { workApart } from './workspace/apart.ts';
 export { environmentIn } from './workspace/environment.ts';
 export { Workspaces } from './workspace/workspaces.ts';

@@ -1,5 +1,6 @@
 import {
   copyFileSync,
+  cpSync,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -11,7 +12,7 @@ import {
 import { dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { diffTrees, type FileChange, Git, isInside, isLockfile, type Repo, textOfState } from '@gstack/core';
 import type { Checkout } from './checkout.ts';
-import { CACHES, COPIED, hasInstalled, LINKED_WHOLE } from './installed.ts';
+import { CACHES, COPIED, GENERATED, hasInstalled, LINKED_WHOLE } from './installed.ts';
 
 /** The lockfiles that differ between two trees and have something installed from them, in the worktree at `root`. */
 export function foreignLockfiles(repo: Repo, root: string, installedFrom: string, tree: string): string[] {
@@ -48,6 +49,8 @@ export function linkDependencies(repo: Repo, root: string, checkout: Checkout, e
     for (const name of COPIED) bring(join(project, name), copyFileSync);
     for (const name of LINKED_WHOLE.filter((each) => isIgnored(join(root, project), each)))
       bring(join(project, name), link);
+    for (const name of GENERATED.filter((each) => isIgnored(join(root, project), each)))
+      bring(join(project, name), copyWithoutBuilds);
   }
   for (const from of new Set([repo.root, root])) {
     for (const path of extra) bring(path.replace(/\/+$/, ''), link, from);
@@ -59,6 +62,11 @@ function isIgnored(project: string, name: string): boolean {
   if (!existsSync(join(project, name))) return false;
   const holdsItsOwnRule = existsSync(join(project, name, 'pyvenv.cfg'));
   return holdsItsOwnRule || new Git(project).attempt(['check-ignore', '--quiet', '--', name]).status === 0;
+}
+
+function copyWithoutBuilds(real: string, copy: string): void {
+  const builds = ['output', 'dist', 'cache'].map((name) => join(real, name));
+  cpSync(real, copy, { recursive: true, filter: (path) => !builds.includes(path) });
 }
 
 /** `target` stands in for `real`, and may not exist yet. Windows lets only some users link a file. */

@@ -15,6 +15,8 @@ export const MANIFESTS = [
 export const LINKED_WHOLE = ['.venv', 'venv', 'vendor', '.yarn/cache', '.yarn/unplugged'];
 // Yarn finds workspaces from where these files really are.
 export const COPIED = ['.pnp.cjs', '.pnp.loader.mjs', '.yarn/install-state.gz'];
+// Frameworks write these at install, and a project's tsconfig.json reads them. They refer to the source by relative paths.
+export const GENERATED = ['next-env.d.ts', '.svelte-kit', '.nuxt', '.astro', '.react-router', '.wxt'];
 // Tools keep results here by file name, which must not cross from one content to another.
 export const CACHES = /^\.(cache|vite.*|tmp)$/;
 

@@ -12,9 +12,10 @@ import {
   PrivateIndex,
   switchCommand,
 } from '@gstack/core';
-import { type Checkout, checkOut } from './checkout.ts';
-import { foreignLockfiles, linkDependencies } from './dependencies.ts';
-import { environmentApart, environmentIn } from './environment.ts';
+import { workApart } from './apart.ts';
+import type { Checkout } from './checkout.ts';
+import { foreignLockfiles } from './dependencies.ts';
+import { environmentIn } from './environment.ts';
 import { lenderOf } from './lender.ts';
 
 export interface Workspace extends Omit<Checkout, 'projects'> {
@@ -99,12 +100,10 @@ export class Workspaces {
     return foreignLockfiles(this.context.repo, this.packagesRoot(), this.disk().tree, tree);
   }
 
-  /** A new private checkout of any tree. Unless it is `bare`, the dependencies are linked in. */
-  checkOut(tree: string, parents: string[] = [], { bare = false } = {}): Workspace {
+  /** A new private checkout of any tree, with the dependencies linked in. */
+  checkOut(tree: string, parents: string[] = []): Workspace {
     const { repo, policy } = this.context;
-    const checkout = checkOut(repo, tree, parents);
-    if (!bare) linkDependencies(repo, this.packagesRoot(), checkout, policy.link ?? []);
-    const env = environmentApart(checkout, this.packagesRoot());
-    return { folder: checkout.folder, index: checkout.index, isPrivate: true, env, decoyIndex: () => ({}) };
+    const apart = workApart(repo, tree, { parents, packagesRoot: this.packagesRoot(), link: policy.link });
+    return { ...apart, isPrivate: true, decoyIndex: () => ({}) };
   }
 }

@@ -23,6 +23,7 @@ const TRIAL_NOTES = {
   failed: 'fails already, so it only warns',
   missing: 'needs a program that is not installed, so it only warns',
   slow: 'is slow, so it runs at push',
+  unbuilt: 'reads what the build writes, so the build runs first',
 };
 
 export interface InitOptions {

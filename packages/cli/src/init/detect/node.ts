@@ -80,6 +80,11 @@ export const node: Ecosystem = {
   },
 };
 
+export function buildScript(repo: Repo, folder: string): string | undefined {
+  const scripts = readManifest(repo.path(folder))?.scripts ?? {};
+  return isFit(scripts, 'build') ? `${packageManagerIn(repo.path(folder)).name} run build` : undefined;
+}
+
 /** Also looks into the scripts that this one runs. */
 function isFit(scripts: Scripts, name: string, seen = new Set([name])): boolean {
   const script = scripts[name];

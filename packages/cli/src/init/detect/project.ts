@@ -4,7 +4,7 @@ import { branchOf, GSTACK_FOLDER, listFolder, type Repo, readHead, shellQuote } 
 import { depthOf, foldersWith, readManifest } from '../../setup/manifest.ts';
 import { makesNodeModules, packageManagerIn } from '../../setup/package-manager.ts';
 import { go, rust } from './compiled.ts';
-import { node } from './node.ts';
+import { buildScript, node } from './node.ts';
 import { python } from './python.ts';
 import type { Ecosystem, Suggestion } from './suggestion.ts';
 
@@ -22,6 +22,7 @@ export interface Project {
   pinFolder: string;
   commands: (Suggestion & { isTest: boolean })[];
   usesLintStaged: boolean;
+  buildCommand: string | undefined;
   deployCommand: string | undefined;
 }
 
@@ -41,6 +42,7 @@ export function detectProject(repo: Repo, cwd: string): Project {
   const wired =
     packageFolder !== undefined && (packageFolder === '.' || makesNodeModules(repo.path(packageFolder)));
   const deploys = wired && readManifest(repo.path(packageFolder))?.scripts?.deploy;
+  const build = packageFolder && buildScript(repo, packageFolder);
 
   const active = found.filter(({ commands }) => commands.length > 0);
   const commands = active.flatMap(({ ecosystem, folder, commands }) => {
@@ -49,7 +51,7 @@ export function detectProject(repo: Repo, cwd: string): Project {
     const prefix = active.length > 1 ? [...place, ...(shares ? [ecosystem.name] : [])] : [];
     return commands.map(({ id, run }) => ({
       id: [...prefix, id].join('-'),
-      run: folder === '.' ? run : `cd ${shellQuote(folder)} && ${run}`,
+      run: runIn(folder, run),
       isTest: id === 'unit',
     }));
   });
@@ -60,8 +62,13 @@ export function detectProject(repo: Repo, cwd: string): Project {
     pinFolder: packageFolder && makesNodeModules(repo.path(packageFolder)) ? packageFolder : GSTACK_FOLDER,
     commands,
     usesLintStaged: ['.', ...packages].some((folder) => hasLintStaged(repo.path(folder))),
+    buildCommand: build && runIn(packageFolder, build),
     deployCommand: deploys ? `${packageManagerIn(repo.path(packageFolder)).name} run deploy` : undefined,
   };
+}
+
+function runIn(folder: string, line: string): string {
+  return folder === '.' ? line : `cd ${shellQuote(folder)} && ${line}`;
 }
 
 /** The outermost projects of one kind, at most two folders down. */

@@ -8,8 +8,10 @@ export const PROFILES = {
 };
 export type Profile = keyof typeof PROFILES;
 
-/** How a command did when `init` tried it. One that passed is not listed. */
-export type Trials = Map<string, 'failed' | 'missing' | 'slow'>;
+/** How a command did when `init` tried it. `unbuilt` passes only after the project's build. */
+export type Trial = 'failed' | 'missing' | 'slow' | 'unbuilt';
+/** By check. One that simply passed is not listed. */
+export type Trials = Map<string, Trial>;
 
 export interface Choices {
   profile: Profile;

@@ -13,9 +13,14 @@ export const commands: Part = (draft, { project, trials }) => {
     );
     draft.require('commit', 'format');
   }
+  const builds = [...trials.values()].includes('unbuilt');
+  if (builds)
+    draft.check('build', 'compile', { run: project.buildCommand }, 'Other checks read what it writes.');
   for (const { id, run, isTest } of project.commands) {
-    draft.check(isTest ? 'test' : 'build', id, { run });
     const trial = trials.get(id);
+    // The tests were not tried, and must not run while the build replaces its files.
+    const needs = trial === 'unbuilt' || (builds && isTest) ? { needs: ['compile'] } : {};
+    draft.check(isTest ? 'test' : 'build', id, { run, ...needs });
     if (isBroken(trial)) {
       draft.require(
         isTest ? 'push' : 'commit',

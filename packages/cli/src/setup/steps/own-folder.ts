@@ -32,10 +32,11 @@ const OWN_RULES = {
   '.gitignore': [...IGNORED.map((name) => `/${name}`), '!/bin/', '!/*.tgz', '!/package.json'],
   // A package that lists no `files` would be published with the tarball and the ledger in it.
   '.npmignore': ['*'],
+  // As LFS pointers, the tarball and the records would be lost on CI.
   '.gitattributes': [
     '/bin/* text eol=lf linguist-generated',
-    '/*.tgz binary',
-    `/ledger/*${RECORD_SUFFIX} -text linguist-generated`,
+    '/*.tgz binary -filter',
+    `/ledger/*${RECORD_SUFFIX} -text -filter linguist-generated`,
   ],
 };
 
