@@ -150,6 +150,9 @@ test('doctor finds a hook that would not fire, and its fix mends it', () => {
   }
   succeeds(repo.gstack('doctor'));
   expect(repo.runsOf('lint')).toBe(0);
+  expect(repo.write({ '.gstack/signers': 'half a line\n' }).gstack('doctor').output).toContain(
+    'cannot be read at line 1',
+  );
   expect(repo.at('.', { HUSKY: '0' }).gstack('doctor').output).toContain('HUSKY=0 switches it off');
   expect(repo.stage({ 'note.txt': 'fine' }).at('.', { GSTACK_PROBE: '1' }).tryCommit().code).toBe(1);
 });

@@ -7,6 +7,7 @@ import {
   ownEnrolments,
   POLICY_FILE,
   packageFile,
+  parseSigners,
   plural,
   readText,
   SIGNERS_FILE,
@@ -60,6 +61,14 @@ export const launcher: Examination = (setup) => {
   if (!existsSync(path)) return problem('does not exist');
   if (readText(path)?.includes('\r\n')) return problem('has CRLF line ends');
   return isExecutable(path) ? [passed('launcher', LAUNCHER_FILE)] : problem('is not executable');
+};
+
+export const signers: Examination = ({ repo }) => {
+  const { problem } = parseSigners(readText(repo.path(SIGNERS_FILE)) ?? '');
+  if (!problem) return [];
+  return [
+    warning('signers', `${SIGNERS_FILE} ${problem}`, 'Mend it: a line that cannot be read trusts nobody.'),
+  ];
 };
 
 export const key: Examination = async ({ repo }) => {

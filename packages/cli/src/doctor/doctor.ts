@@ -1,7 +1,7 @@
 import { printable } from '@gstack/core';
 import { cyan, green, red, yellow } from '../output/style.ts';
 import type { Setup } from '../setup/setup.ts';
-import { gitVersion, key, launcher, pinnedCopy, policy } from './basics.ts';
+import { gitVersion, key, launcher, pinnedCopy, policy, signers } from './basics.ts';
 import type { Diagnosis, Examination } from './diagnosis.ts';
 import { gitHooks, hooksPath, lfs } from './git-hooks.ts';
 import { github } from './github.ts';
@@ -21,6 +21,7 @@ const EXAMINATIONS: Examination[] = [
   hooksPath,
   lfs,
   skills,
+  signers,
   key,
   workflow,
   github,

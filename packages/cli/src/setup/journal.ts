@@ -2,21 +2,18 @@
 // finds most of them right already, still knows to list and stage them. Nothing is ever rolled back from these notes:
 // a person may have edited the files since.
 import { readFileSync, rmSync, statSync } from 'node:fs';
-import { basename, dirname, join, relative, sep } from 'node:path';
+import { dirname, join, relative, sep } from 'node:path';
 import {
   type Edit,
   Edits,
-  isAlive,
-  listFolder,
   type Repo,
   readHead,
   readText,
+  removeAbandonedDrafts,
   sha256,
   unlessMissing,
   writeAtomic,
 } from '@gstack/core';
-
-const DRAFT = /^\.gstack-(\d+)-\w+\.tmp$/;
 
 interface Notes {
   version: 1;
@@ -54,7 +51,7 @@ export class Journal extends Edits {
 
   /** Returns the files that hold a person's unstaged work. */
   begin(): Set<string> {
-    if (this.unfinished) this.removeDrafts(Object.keys(this.unfinished.before));
+    if (this.unfinished) this.removeDrafts();
     const earlier = this.unfinished ?? { version: 1, head: this.head(), before: {}, dirty: [] };
     const ours = new Set(Object.keys(earlier.before).map((path) => this.nameOf(path)));
     const found = this.repo.git.fields(['ls-files', '-z', '--modified', '--others', '--exclude-standard']);
@@ -107,14 +104,10 @@ export class Journal extends Edits {
     return relative(this.root, real).replaceAll(sep, '/');
   }
 
-  /** A write that was cut short leaves its draft beside the file. */
-  private removeDrafts(noted: string[]): void {
-    const folders = new Set([this.file, ...noted].map(dirname));
-    const beside = [...folders].flatMap((folder) => listFolder(folder).map((name) => join(folder, name)));
-    const inTree = this.repo.git.fields(['ls-files', '-z', '--others', '--', ':(glob)**/.gstack-*.tmp']);
-    for (const path of [...beside, ...inTree.map((each) => this.repo.path(each))]) {
-      const writer = DRAFT.exec(basename(path))?.[1];
-      if (writer && !isAlive(Number(writer))) rmSync(path, { force: true });
-    }
+  /** A write that was cut short leaves its draft, also where the skills go, which are not noted. */
+  private removeDrafts(): void {
+    const drafts = this.repo.git.fields(['ls-files', '-z', '--others', '--', ':(glob)**/.gstack-*.tmp']);
+    for (const folder of [this.repo.gitDir, ...drafts.map((path) => dirname(this.repo.path(path)))])
+      removeAbandonedDrafts(folder);
   }
 }
