@@ -70,8 +70,8 @@ test.each([
   const repo = plainRepo(machine(), { '.gitignore': 'dist\n', 'package.json': { scripts }, 'a.js': 'fine' });
   expect(init(repo.write(output)).output).toContain('so the build runs first');
   succeeds(repo.tryCommit());
-  expect(repo.stage({ 'a.js': 'broken' }).tryCommit().output).toContain('gate is closed');
-  succeeds(repo.stage({ 'a.js': 'finer' }).write({ 'a.js': 'broken' }).tryCommit());
+  expect(repo.stage({ 'a.js': 'broken' }).tryCommit().output).toMatch(/lint +failed/);
+  succeeds(repo.stage({ 'a.js': 'finer' }).write({ 'a.js': 'broken' }).review('--staged').tryCommit());
 });
 
 test('tests whose program is not installed do not close the first push', () => {

@@ -43,6 +43,9 @@ const OWN_RULES = {
 /** `.gstack/` itself: what git is to do with its files, and the signers. */
 export const ownFolder: Step = {
   async project({ repo, edits }) {
+    // Its cache is made on first use, and is not written through `edits`.
+    if (!existsSync(repo.path(GSTACK_FOLDER)))
+      edits.whenUndone(() => rmSync(repo.path(GSTACK_FOLDER), { recursive: true, force: true }));
     for (const [name, lines] of Object.entries(OWN_RULES)) {
       const file = join(GSTACK_FOLDER, name);
       edits.write(file, withMarkedLines(edits.read(file), lines));
