@@ -90,7 +90,8 @@ async function flaggedShare(name, change, runs) {
   try {
     for (let run = 0; run < runs; run++) {
       const result = await sandbox.gstackAsync('benchmark', name, '--against', 'base', '--json');
-      const { passed, durationMs } = expectCode(result, Math.min(result.code, 1)).json();
+      const { passed, inconclusive, durationMs } = result.json();
+      if (!inconclusive) expectCode(result, Number(!passed));
       flagged += Number(!passed);
       longest = Math.max(longest, durationMs / 1000);
     }

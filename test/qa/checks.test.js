@@ -126,3 +126,16 @@ test.each([
   expect(result.output).toMatch(message);
   expect(result.code).toBe(2);
 });
+
+test.each([
+  ['build', { build: 'sleep 600', static: 'site' }],
+  ['start', { start: 'sleep 600' }],
+  ['browser', { static: 'site' }],
+])("a check's timeout stops its %s", (_, app) => {
+  const stages = { test: { qa: { uses: 'qa', timeout: '2s' } } };
+  const repo = project(machine(), { ...QA, stages, app }, { 'site/index.html': page(script('for (;;);')) });
+  expect(repo.gstack('run', 'qa')).toMatchObject({
+    code: 1,
+    output: expect.stringContaining('timed out after 2'),
+  });
+});

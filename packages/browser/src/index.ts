@@ -1,3 +1,4 @@
+export { OutOfTime } from './app/deadline.ts';
 export { type ReportFiles, reportsFolder } from './app/output.ts';
 export { flowFile, stateFile } from './app/saved-files.ts';
 export type { AppSpec, BaseApp } from './app/types.ts';
@@ -5,6 +6,7 @@ export { parseUrl, pathOf } from './app/urls.ts';
 export { runBenchmark } from './benchmark/benchmark.ts';
 export { describeGrowth } from './benchmark/judge.ts';
 export {
+  BENCHMARK_AGAIN,
   benchmarkSummary,
   metricTable,
   trendPlots,

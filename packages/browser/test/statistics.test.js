@@ -41,7 +41,7 @@ test('a difference that is large in every pair is one', () => {
 test('noise that favours neither side is none, however loud', () => {
   const mirrored = samples(0, 5000).map((each) => each.flatMap((value) => [value, -value]));
   fc.assert(
-    fc.property(mirrored, (each) => callDifference(each, 50, true) !== 'over'),
+    fc.property(mirrored, (each) => /open|within/.test(callDifference(each, 50, true))),
     seeded,
   );
 });
@@ -55,4 +55,9 @@ test('a few stalls neither raise an alarm nor hide a regression', () => {
 test('a budget stays open while the samples straddle it, and the median has the last word', () => {
   const values = [90, 110, 120, 95, 130, 105, 115, 99];
   expect([callBudget(values, 100, false), callBudget(values, 100, true)]).toEqual(['open', 'over']);
+});
+
+test('a slowdown that noise blurs is likely at the last look, and never passed as within', () => {
+  const blurred = [150, 420, -180, 90, 310, -60, 200, 260, -120, 170, 380, 40];
+  expect([callDifference(blurred, 50, false), callDifference(blurred, 50, true)]).toEqual(['open', 'likely']);
 });

@@ -12,6 +12,7 @@ import {
   shellLine,
   startProcess,
 } from '@gstack/core';
+import { OutOfTime, timeLeft } from './deadline.ts';
 import type { AppSpec, Server } from './types.ts';
 
 const READY_MS = 60_000;
@@ -20,16 +21,19 @@ const BUILD_MS = 10 * 60_000;
 const WARMING_UP = new Set([502, 503, 504]);
 
 export async function build(line: string, app: AppSpec): Promise<void> {
-  const { folder: cwd, buildMs: timeoutMs = BUILD_MS } = app;
-  const options = { cwd, env: environmentOf(app), timeoutMs };
+  const left = timeLeft(app);
+  const options = { cwd: app.folder, env: environmentOf(app), timeoutMs: left ?? BUILD_MS };
   const { exitCode, timedOut, output } = await runProcess(shellLine(line), options);
   if (exitCode === 0) return;
-  const ending = timedOut ? `ran for over ${formatDuration(timeoutMs)}` : `exited with ${exitCode}`;
+  if (timedOut && left) throw new OutOfTime();
+  const ending = timedOut ? `ran for over ${formatDuration(BUILD_MS)}` : `exited with ${exitCode}`;
   throw failure(`The build \`${line}\` ${ending}.`, output, `Make this pass: ${line}`);
 }
 
 /** Starts the app on a free port and polls that port: what a server logs says nothing reliable. */
 export async function startServer(line: string, app: AppSpec): Promise<Server> {
+  const readyMs = app.readyMs ?? READY_MS;
+  const waitMs = Math.min(readyMs, timeLeft(app) ?? readyMs);
   const port = await freePort();
   // Not 127.0.0.1: a server that listens on "localhost" may take only the IPv6 address.
   const url = `http://localhost:${port}/`;
@@ -50,12 +54,12 @@ export async function startServer(line: string, app: AppSpec): Promise<Server> {
     stop: async () => void (await child.stop()),
   };
 
-  const readyMs = app.readyMs ?? READY_MS;
-  const deadline = AbortSignal.timeout(readyMs);
+  const deadline = AbortSignal.timeout(waitMs);
   while (!(await answers(url, deadline))) {
     server.assertAlive();
     if (deadline.aborted) {
       await child.stop();
+      if (waitMs < readyMs) throw new OutOfTime();
       const message = `\`${line}\` did not answer at ${url} within ${formatDuration(readyMs)}.`;
       throw failure(message, child.output(), 'Make it listen on $PORT, as in: npm run dev -- --port $PORT');
     }
@@ -65,7 +69,9 @@ export async function startServer(line: string, app: AppSpec): Promise<Server> {
 }
 
 function environmentOf({ folder, env = childEnvironment() }: AppSpec): NodeJS.ProcessEnv {
-  return { ...env, PATH: [join(folder, 'node_modules/.bin'), env.PATH].join(delimiter) };
+  // Windows spells it Path, and only process.env finds it under either name.
+  const path = env.PATH ?? process.env.PATH;
+  return { ...env, PATH: [join(folder, 'node_modules/.bin'), path].join(delimiter) };
 }
 
 async function answers(url: string, signal: AbortSignal): Promise<boolean> {

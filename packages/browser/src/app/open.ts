@@ -1,7 +1,9 @@
 import { GstackError, messageOf } from '@gstack/core';
 import type { Browser } from 'playwright';
 import { launchBrowser } from '../launch.ts';
+import { within } from '../time.ts';
 import { build, startServer } from './command.ts';
+import { OutOfTime, timeLeft } from './deadline.ts';
 import { type Login, logIn, type StorageState } from './login.ts';
 import type { AppSpec, Progress, Server } from './types.ts';
 import { parseUrl } from './urls.ts';
@@ -44,19 +46,25 @@ export async function openSite(browser: Browser, url: string, app: Login): Promi
 }
 
 /** A browser that dies says nothing about the app, so that alone is tried again, once. */
-export async function withBrowser<T>(use: (browser: Browser) => Promise<T>): Promise<T> {
+export async function withBrowser<T>(
+  app: Pick<AppSpec, 'endsAt'>,
+  use: (browser: Browser) => Promise<T>,
+): Promise<T> {
   for (let attempt = 1; ; attempt++) {
+    const left = timeLeft(app);
     const browser = await launchBrowser();
     try {
       // Some calls to a browser that has died are never answered.
       const died = new Promise<never>((_, reject) =>
         browser.on('disconnected', () => reject(new Error('It closed.'))),
       );
-      const result = await Promise.race([use(browser), died]);
-      if (browser.isConnected()) return result;
+      const work = Promise.race([use(browser), died]).then((result) => ({ result }));
+      const done = await (left ? within(left, work) : work);
+      if (!done) throw new OutOfTime();
+      if (browser.isConnected()) return done.result;
       throw new Error('Its results cannot be trusted.');
     } catch (cause) {
-      if (await isResponsive(browser)) throw cause;
+      if (cause instanceof OutOfTime || (await isResponsive(browser))) throw cause;
       if (attempt === 1) continue;
       throw new GstackError('tool', `The browser stopped twice. ${messageOf(cause).split('\n')[0]}`, {
         fix: 'Free some memory and try again.',

@@ -18,8 +18,8 @@ export interface AppSpec {
   state?: string;
   /** How long `start` may take to answer. */
   readyMs?: number;
-  /** How long `build` may take. */
-  buildMs?: number;
+  /** When the whole run is given up: its builds, its start and its browser. */
+  endsAt?: number;
   env?: NodeJS.ProcessEnv;
 }
 

@@ -4,8 +4,8 @@ import { openSite, type Site, withApp, withBrowser } from '../app/open.ts';
 import type { AppSpec } from '../app/types.ts';
 import { pageUrls, pathOf } from '../app/urls.ts';
 import { FLOW_SUFFIX } from '../flow/replay.ts';
+import { doubtsOf } from './judge.ts';
 import { type Measured, measure, type Subject } from './measure.ts';
-import { LABELS } from './metrics.ts';
 import { sampleFlow, samplePage } from './sample.ts';
 import type { BenchmarkOptions, BenchmarkReport, PageResult } from './types.ts';
 
@@ -50,7 +50,7 @@ async function withBase(url: string, options: BenchmarkOptions) {
 }
 
 function compare(url: string, served: Served | undefined, options: BenchmarkOptions) {
-  return withBrowser(async (browser): Promise<Omit<BenchmarkReport, 'durationMs'>> => {
+  return withBrowser(options.app, async (browser): Promise<Omit<BenchmarkReport, 'durationMs'>> => {
     const head = await openSite(browser, url, options.app);
     const base = served && (await openSite(browser, served.url, served.app));
     const subjects = subjectsOf(head, base, options);
@@ -59,8 +59,10 @@ function compare(url: string, served: Served | undefined, options: BenchmarkOpti
 
     const findings = measured.flatMap((each) => each.findings);
     const pages = measured.flatMap(({ page }) => page ?? []);
+    const isSuspect = pages.some(({ results }) => results.some(({ verdict }) => verdict === 'likely slower'));
     return {
-      passed: findings.length === 0,
+      passed: findings.length === 0 && !isSuspect,
+      inconclusive: findings.length === 0 && isSuspect,
       url,
       comparedWith: base ? 'base' : subjects.some(({ saved }) => saved) ? 'saved' : 'nothing',
       findings,
@@ -68,7 +70,7 @@ function compare(url: string, served: Served | undefined, options: BenchmarkOpti
       pages,
       notes: [
         ...measured.flatMap(({ notes }) => notes),
-        ...(findings.length > 0 ? [] : pages.flatMap(undecidedNote)),
+        ...(findings.length > 0 ? [] : pages.flatMap(doubtsOf)),
       ],
     };
   });
@@ -107,12 +109,4 @@ function worstOf(pages: PageResult[]): Metrics {
     worst[metric] = Math.max(worst[metric] ?? 0, head.median);
   }
   return worst;
-}
-
-function undecidedNote({ name, results, samples }: PageResult): string[] {
-  const open = results.filter(({ verdict }) => verdict === 'undecided').map(({ metric }) => LABELS[metric]);
-  if (open.length === 0) return [];
-  return [
-    `${name}: ${open.join(', ')} showed no clear difference in ${samples} samples. More time would tell more.`,
-  ];
 }

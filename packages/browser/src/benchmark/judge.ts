@@ -11,7 +11,7 @@ export interface Samples {
 
 type Limits = Pick<BenchmarkOptions, 'budgets' | 'thresholds'>;
 
-export function judgeMetrics(samples: Samples, limits: Limits, isLast: boolean): MetricResult[] {
+export function judgeMetrics(samples: Samples, limits: Limits, { isLast }: { isLast: boolean }): MetricResult[] {
   return METRICS.flatMap((metric) => {
     const [head = [], base = []] = [samples.head, samples.base].map((side) =>
       side.flatMap(({ metrics }) => metrics[metric] ?? []),
@@ -47,6 +47,7 @@ function judgeMetric(
 
   if (onChange === 'over') return { ...result, verdict: 'regressed' };
   if (onBudget === 'over') return { ...result, verdict: 'over budget' };
+  if (onChange === 'likely') return { ...result, verdict: 'likely slower' };
   return onChange === 'open' || onBudget === 'open' ? { ...result, verdict: 'undecided' } : result;
 }
 
@@ -90,5 +91,19 @@ export function findingsOf({ name, results, grew }: PageResult, url: string): Fi
     const message = `${subject}: ${show(base.median)} to ${show(head.median)} (${limit}).`;
     const fix = grew.length > 0 ? `See what grew: ${listSome(grew.map(describeGrowth))}` : undefined;
     return [{ rule: `regression/${metric}`, severity: 'high', message, url, fix }];
+  });
+}
+
+export function isUnsure({ verdict }: MetricResult): boolean {
+  return verdict === 'undecided' || verdict === 'likely slower';
+}
+
+/** For each timing that the samples did not settle, what they leave open. */
+export function doubtsOf({ name, results, samples }: PageResult): string[] {
+  return results.filter(isUnsure).flatMap(({ metric, change, verdict }) => {
+    if (!change) return [];
+    const show = (value: number) => formatChange(metric, value);
+    const range = `between ${change.interval.map(show).join(' and ')}; ${show(change.allowed)} is allowed`;
+    return `${LABELS[metric]} of ${name} is ${verdict} after ${samples} samples: its change is ${range}.`;
   });
 }

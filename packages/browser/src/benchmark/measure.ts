@@ -1,13 +1,13 @@
 import type { Finding } from '@gstack/core';
 import { findingsOf, growthOf, judgeMetrics, type Samples, typicalResources } from './judge.ts';
 import { BadSample } from './sample.ts';
-import type { BenchmarkOptions, PageResult, Sample } from './types.ts';
+import type { BenchmarkOptions, MetricResult, PageResult, Sample } from './types.ts';
 
 export const DEFAULT_TIME_MS = 20_000;
 // Fewer could never be statistically clear, so these are taken however long they take.
 const FEWEST = 8;
-// Among so few, one stall hides a real difference. What looks like one gets this many, even when time is up.
-const FEWEST_IN_DOUBT = 16;
+// A busy machine fits few samples into the time, and its noise can hide a real slowdown among so few.
+const MOST_IN_DOUBT = 40;
 const MOST = 60;
 
 /** A page or a flow, and how to take one sample of it from each side. */
@@ -41,13 +41,11 @@ export async function measure(subject: Subject, options: BenchmarkOptions): Prom
       await takePair(samples, { head: subject.head, base: warm && subject.base });
       if (count % 4 === 0) options.progress?.(`${name}: ${count} samples`);
       if (count < FEWEST) continue;
-      const isLast = count >= MOST || Date.now() > deadline;
-      const results = judgeMetrics(samples, options, isLast);
-      const isOpen = results.some(({ verdict }) => verdict === 'undecided');
-      const hasFailed = results.some(({ verdict }) => verdict === 'regressed' || verdict === 'over budget');
-      const isInDoubt =
-        count < FEWEST_IN_DOUBT && results.some(({ change }) => change && change.estimate > change.allowed);
-      if (isOpen && !hasFailed && (!isLast || isInDoubt)) continue;
+      const sofar = judgeMetrics(samples, options, { isLast: false });
+      const hasTime = Date.now() <= deadline || (count < MOST_IN_DOUBT && sofar.some(isInDoubt));
+      const isLast = count >= MOST || !hasTime;
+      if (!isLast && needsMore(sofar)) continue;
+      const results = isLast ? judgeMetrics(samples, options, { isLast }) : sofar;
       const page = {
         name,
         samples: count,
@@ -64,6 +62,17 @@ export async function measure(subject: Subject, options: BenchmarkOptions): Prom
       notes: [],
     };
   }
+}
+
+function needsMore(results: MetricResult[]): boolean {
+  const hasFailed = results.some(({ verdict }) => verdict === 'regressed' || verdict === 'over budget');
+  return !hasFailed && results.some(({ verdict }) => verdict === 'undecided');
+}
+
+/** It looks worse, or the samples are too scattered to rule out three times what is allowed. */
+function isInDoubt({ verdict, change }: MetricResult): boolean {
+  if (verdict !== 'undecided' || !change) return false;
+  return change.estimate > change.allowed || change.interval[1] > 3 * change.allowed;
 }
 
 async function warmBase({ name, base }: Subject): Promise<{ warm?: Sample; notes: string[] }> {

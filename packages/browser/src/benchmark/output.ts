@@ -15,8 +15,11 @@ import {
   table,
 } from '@gstack/core';
 import { type ReportFiles, writeReport } from '../app/output.ts';
+import { isUnsure } from './judge.ts';
 import { formatChange, formatMetric, LABELS } from './metrics.ts';
 import type { BenchmarkReport, MetricResult, PageResult, SavedRun } from './types.ts';
+
+export const BENCHMARK_AGAIN = 'Run it again when the machine is less busy, or give it more time.';
 
 const HEADINGS = ['Metric', 'Base', 'Head', 'Change', '99% interval'];
 
@@ -24,6 +27,7 @@ const TONES: Record<MetricResult['verdict'], BadgeTone> = {
   ok: 'good',
   regressed: 'bad',
   'over budget': 'bad',
+  'likely slower': 'warn',
   undecided: 'warn',
 };
 const AGAINST = { base: 'against the base', saved: 'against the saved sizes', nothing: 'with no base' };
@@ -33,19 +37,24 @@ export function writeBenchmarkReport(
   report: BenchmarkReport,
   saved: SavedRun[] = [],
 ): ReportFiles {
-  const passes = report.pages.flatMap(({ name, results }) =>
+  const others = report.pages.flatMap(({ name, results }) =>
     results
-      .filter(({ verdict }) => verdict === 'ok')
-      .map(({ metric }) => ({ name: `${LABELS[metric]} of ${name}` })),
+      .filter((result) => result.verdict === 'ok' || isUnsure(result))
+      .map(({ metric, verdict }) => ({
+        name: `${LABELS[metric]} of ${name}`,
+        skipped: verdict === 'ok' ? undefined : verdict,
+      })),
   );
-  const cases = [...report.findings.map((finding) => findingCase(finding, { blocks: true })), ...passes];
+  const cases = [...report.findings.map((finding) => findingCase(finding, { blocks: true })), ...others];
   const junit = junitXml([{ name: 'benchmark', cases, durationMs: report.durationMs }]);
   return writeReport(folder, { html: benchmarkHtml(report, saved), junit, data: report });
 }
 
 export function benchmarkSummary({ pages, findings, comparedWith }: BenchmarkReport): string {
   const outcome = findings.length > 0 ? plural(findings.length, 'finding') : 'no findings';
-  return `${plural(pages.length, 'page')} measured ${AGAINST[comparedWith]}: ${outcome}`;
+  const unsure = findings.length > 0 ? 0 : pages.flatMap(({ results }) => results.filter(isUnsure)).length;
+  const doubt = unsure > 0 ? `, but ${plural(unsure, 'timing')} undecided` : '';
+  return `${plural(pages.length, 'page')} measured ${AGAINST[comparedWith]}: ${outcome}${doubt}`;
 }
 
 /** A row for each metric, but for the kinds of file that neither side has, and only the columns that are filled. */
@@ -95,12 +104,17 @@ function formatOf(metric: Metric) {
 function benchmarkHtml(report: BenchmarkReport, saved: SavedRun[]): string {
   const problems = report.findings.map(({ message }) => html`<li>${message}</li>`);
   return htmlPage('Benchmark report', [
-    html`<p>${report.passed ? badge('passed', 'good') : badge('failed', 'bad')} ${benchmarkSummary(report)}.</p>
+    html`<p>${outcomeBadge(report)} ${benchmarkSummary(report)}.</p>
 <p class="quiet">${report.url}, in ${formatDuration(report.durationMs)}.</p>`,
     report.notes.map((note) => html`<p>${note}</p>`),
     problems.length > 0 && html`<div class="card"><ul>${problems}</ul></div>`,
     report.pages.map((page) => pageSection(page, saved)),
   ]);
+}
+
+function outcomeBadge({ passed, inconclusive }: BenchmarkReport): Html {
+  if (inconclusive) return badge('could not decide', 'warn');
+  return passed ? badge('passed', 'good') : badge('failed', 'bad');
 }
 
 function pageSection(page: PageResult, saved: SavedRun[]): Html {

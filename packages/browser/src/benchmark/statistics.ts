@@ -11,9 +11,9 @@ export function median(values: number[]): number {
  * Both go by rank, so a sample that a busy machine held up counts as one sample, however long the wait.
  * Eight values are the fewest that can reach 99%; with fewer the interval is their whole range.
  */
-export function centreOf(values: number[]): { estimate: number; interval: Interval } {
+export function centreOf(values: number[], chance = 0.005): { estimate: number; interval: Interval } {
   const averages = values.flatMap((a, at) => values.slice(at).map((b) => (a + b) / 2)).sort((a, b) => a - b);
-  const trimmed = criticalRank(values.length, 0.005);
+  const trimmed = criticalRank(values.length, chance);
   return { estimate: median(averages), interval: [averages[trimmed] ?? 0, averages.at(-1 - trimmed) ?? 0] };
 }
 
@@ -35,16 +35,17 @@ function criticalRank(count: number, chance: number): number {
   return Math.max(0, firstTooLikely - 1);
 }
 
-/** `open`: more samples could still change the answer. */
-export type Call = 'over' | 'within' | 'open';
+/** `open`: more samples could still change the answer. `likely`: over, but too unsure to fail on. */
+export type Call = 'over' | 'likely' | 'within' | 'open';
 
 /** Whether head, less base, pair by pair, is clearly above nothing and more than `allowed`. */
 export function callDifference(differences: number[], allowed: number, isLast: boolean): Call {
   const { estimate, interval } = centreOf(differences);
   if (interval[1] <= allowed) return 'within';
+  if (estimate <= allowed) return 'open';
   // Looking after every pair gives chance many tries, so stopping early takes more than the last look does.
-  const isClear = interval[0] > (isLast ? 0 : allowed / 2);
-  return isClear && estimate > allowed ? 'over' : 'open';
+  if (interval[0] > (isLast ? 0 : allowed / 2)) return 'over';
+  return isLast && centreOf(differences, 0.05).interval[0] > 0 ? 'likely' : 'open';
 }
 
 export function callBudget(values: number[], budget: number, isLast: boolean): Call {

@@ -42,7 +42,7 @@ export interface MetricResult {
   /** Head less base. */
   change?: { estimate: number; interval: Interval; allowed: number };
   budget?: number;
-  verdict: 'ok' | 'regressed' | 'over budget' | 'undecided';
+  verdict: 'ok' | 'regressed' | 'over budget' | 'likely slower' | 'undecided';
 }
 
 export interface PageResult {
@@ -56,6 +56,8 @@ export interface PageResult {
 
 export interface BenchmarkReport {
   passed: boolean;
+  /** Nothing has failed, but a timing is likely slower: neither a pass nor a failure. */
+  inconclusive: boolean;
   url: string;
   comparedWith: 'base' | 'saved' | 'nothing';
   findings: Finding[];

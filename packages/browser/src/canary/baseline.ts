@@ -31,7 +31,7 @@ export function takeBaseline(target: CanaryTarget): Promise<CanaryBaseline> {
 
 export function withSite<T>(target: CanaryTarget, use: (site: Site) => Promise<T>): Promise<T> {
   const url = parseUrl(target.url);
-  return withBrowser(async (browser) => use(await openSite(browser, url, target)));
+  return withBrowser({}, async (browser) => use(await openSite(browser, url, target)));
 }
 
 /** The paths that were named, or else the first page and the first few of its menu. */

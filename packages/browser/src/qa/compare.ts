@@ -12,7 +12,7 @@ export function markNew(findings: QaFinding[], url: string, options: QaOptions):
   const triggers = new Set(findings.map(({ trigger }) => trigger));
   const usesAxe = findings.some(({ rule }) => rule.startsWith('axe/'));
 
-  return withBrowser(async (browser) => {
+  return withBrowser(options.app, async (browser) => {
     const base = new Run(await openSite(browser, url, options.app), {
       ...options,
       shard: undefined,

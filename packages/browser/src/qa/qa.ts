@@ -12,7 +12,7 @@ import type { QaFinding, QaOptions, QaResult } from './types.ts';
 export async function runQa(options: QaOptions): Promise<QaResult> {
   const started = Date.now();
   const { run, flows } = await withApp(options.app, options.progress, (url) =>
-    withBrowser((browser) => explore(browser, url, options)),
+    withBrowser(options.app, (browser) => explore(browser, url, options)),
   );
   const { failOn } = run.options;
   const findings = run.findings.list();

@@ -1,9 +1,13 @@
-import { benchmarkSummary, flowFile, pathOf, runBenchmark, writeBenchmarkReport } from '@gstack/browser';
-import type { CheckOf } from '@gstack/core';
+import { BENCHMARK_AGAIN, benchmarkSummary, flowFile, pathOf, runBenchmark, writeBenchmarkReport } from '@gstack/browser';
+import { type CheckOf, GstackError } from '@gstack/core';
 import type { Job, JobResult } from '../job.ts';
-import { appsFor, reportFolderFor } from '../web/job.ts';
+import { appsFor, reportFolderFor, unlessTimedOut } from '../web/job.ts';
 
-export async function run(job: Job<CheckOf<'benchmark'>>): Promise<JobResult> {
+export function run(job: Job<CheckOf<'benchmark'>>): Promise<JobResult> {
+  return unlessTimedOut(job, measure(job));
+}
+
+async function measure(job: Job<CheckOf<'benchmark'>>): Promise<JobResult> {
   const { pages, flow, budgets, thresholds, time } = job.check;
   const { app, ...base } = await appsFor(job);
   const report = await runBenchmark({
@@ -15,10 +19,11 @@ export async function run(job: Job<CheckOf<'benchmark'>>): Promise<JobResult> {
     timeMs: time,
   });
   const files = writeBenchmarkReport(reportFolderFor(job), report);
+  if (report.inconclusive) throw new GstackError('state', report.notes.join(' '), { fix: BENCHMARK_AGAIN });
   const hints = new Set(report.findings.flatMap(({ fix }) => fix ?? []));
   return {
     passed: report.passed,
-    summary: [benchmarkSummary(report), ...report.notes].join('. '),
+    summary: [benchmarkSummary(report), report.notes.join(' ')].filter(Boolean).join('. '),
     output: [...hints, `Report: ${files.html}`].join('\n'),
     findings: report.findings.map(({ url = report.url, ...finding }) => ({
       ...finding,

@@ -1,9 +1,13 @@
 import { flowFile, listFlows, qaSummary, runQa, writeQaReport } from '@gstack/browser';
 import { type CheckOf, listSome } from '@gstack/core';
 import type { Job, JobResult } from '../job.ts';
-import { appsFor, reportFolderFor } from '../web/job.ts';
+import { appsFor, reportFolderFor, unlessTimedOut } from '../web/job.ts';
 
-export async function run(job: Job<CheckOf<'qa'>>): Promise<JobResult> {
+export function run(job: Job<CheckOf<'qa'>>): Promise<JobResult> {
+  return unlessTimedOut(job, explore(job));
+}
+
+async function explore(job: Job<CheckOf<'qa'>>): Promise<JobResult> {
   const { fail, maxPages, maxDepth, time, workers, act, avoid, skip, flows } = job.check;
   const { app, base } = await appsFor(job);
   const result = await runQa({

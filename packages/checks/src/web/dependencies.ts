@@ -34,7 +34,7 @@ export function copyLinkedPackages({ folder, index, isPrivate }: Workspace, root
   if (!linked.some((path) => isOutside(join(folder, path, 'next')))) return;
   for (const path of linked) {
     rmSync(join(folder, path), { recursive: true });
-    const filter = (source: string) => !source.endsWith('/node_modules/.cache');
+    const filter = (source: string) => !source.endsWith(join('node_modules', '.cache'));
     cpSync(realpathSync(join(root, path)), join(folder, path), {
       recursive: true,
       verbatimSymlinks: true,

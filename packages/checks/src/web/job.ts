@@ -1,12 +1,14 @@
 import { join } from 'node:path';
-import { reportsFolder } from '@gstack/browser';
-import { GstackError, POLICY_FILE } from '@gstack/core';
-import type { Job } from '../job.ts';
+import { OutOfTime, reportsFolder } from '@gstack/browser';
+import { formatDuration, GstackError, POLICY_FILE } from '@gstack/core';
+import type { Job, JobResult } from '../job.ts';
 import { appIn, baseOf } from './apps.ts';
 import { copyLinkedPackages } from './dependencies.ts';
 
 /** The subject's app and the base's, for a check to build and serve. */
-export async function appsFor({ context, workspace, workspaces, timeoutMs }: Job) {
+export async function appsFor({ context, workspace, workspaces, check }: Job) {
+  // With no timeout of its own, a check is bounded by its builds' limit and its `time`, which may be longer.
+  const endsAt = check.timeout && Date.now() + check.timeout;
   const { repo, policy } = context;
   if (!policy.app) throw new GstackError('policy', `${POLICY_FILE} has no app.`);
   const { static: folder, build } = policy.app;
@@ -21,8 +23,18 @@ export async function appsFor({ context, workspace, workspaces, timeoutMs }: Job
     });
   }
   copyLinkedPackages(workspace(), repo.root);
-  const app = { ...appIn(workspace(), policy.app, repo.root), buildMs: timeoutMs };
+  const app = { ...appIn(workspace(), policy.app, repo.root), endsAt };
   return { app, ...(await baseOf(context, workspaces, app)) };
+}
+
+/** A check that runs past its timeout fails, as a command does. */
+export async function unlessTimedOut({ timeoutMs }: Job, work: Promise<JobResult>): Promise<JobResult> {
+  try {
+    return await work;
+  } catch (error) {
+    if (!(error instanceof OutOfTime)) throw error;
+    return { passed: false, summary: `timed out after ${formatDuration(timeoutMs)}` };
+  }
 }
 
 export function reportFolderFor({ context: { repo }, check, reportFolder }: Job): string {

@@ -84,5 +84,5 @@ async function benchmark(given: string | undefined, flags: Flags): Promise<void>
   } else if (flags.save) note('Not saved: a page could not be measured.');
   const files = writeBenchmarkReport(reportFolder(root, flags.out, 'benchmark'), result, saved);
   report(flags, { ...result, files }, () => benchmarkText(result, files.html));
-  process.exitCode = result.passed ? 0 : 1;
+  process.exitCode = result.inconclusive ? 2 : Number(!result.passed);
 }

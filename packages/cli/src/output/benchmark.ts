@@ -1,4 +1,5 @@
 import {
+  BENCHMARK_AGAIN,
   type BenchmarkReport,
   benchmarkSummary,
   describeGrowth,
@@ -8,15 +9,17 @@ import {
 import { formatDuration, listSome, plural, printable } from '@gstack/core';
 import { bold, dim, green, red, yellow } from './style.ts';
 
-const PAINTS = { ok: dim, regressed: red, 'over budget': red, undecided: yellow };
+const PAINTS = { ok: dim, regressed: red, 'over budget': red, 'likely slower': yellow, undecided: yellow };
 
 export function benchmarkText(report: BenchmarkReport, htmlFile: string): string {
-  const verdict = report.passed ? green('Benchmark passed') : red('Benchmark failed');
+  const decided = report.passed ? green('Benchmark passed') : red('Benchmark failed');
+  const verdict = report.inconclusive ? yellow('Benchmark could not decide') : decided;
   const paragraphs = [
     ...report.pages.map(pageLines),
     [...report.findings.map(({ message }) => red(printable(message))), ...report.notes.map(printable)],
     [
       `${bold(verdict)} in ${formatDuration(report.durationMs)}. ${benchmarkSummary(report)}.`,
+      ...(report.inconclusive ? [BENCHMARK_AGAIN] : []),
       `Report: ${printable(htmlFile)}`,
     ],
   ];
