@@ -64,6 +64,22 @@ const FAULTS = {
     'exception',
     'high',
   ],
+  'frame-text': [
+    '<iframe title="Sum" srcdoc="<p class=framed>Total: $NaN"></iframe>',
+    'leaked-value',
+    'high',
+  ],
+  'frame-form': [
+    '<div style="height:2000px"></div><iframe title="Sign-up" style="margin:40px" src="/widget.html"></iframe>',
+    'exception',
+    'high',
+  ],
+  'frame-link': [`<iframe title="Help" srcdoc='${links('/no-help')}'></iframe>`, 'dead-link', 'high'],
+  'frame-timer': [
+    `<iframe title="Clock" srcdoc="${script('setTimeout(() => tock(), 9000)')}"></iframe>`,
+    'exception',
+    'high',
+  ],
   carried: [button('Add', "localStorage.cart = 'tea'") + links('/cart.html'), 'leaked-value', 'high'],
 };
 
@@ -81,6 +97,7 @@ describe('a site with one fault on each page', () => {
     sandbox.at('site').write({
       ...Object.fromEntries(pages),
       'index.html': page(links(...pages.map(([file]) => `/${file}`))),
+      'widget.html': page(form('joinList()')),
       'blank.html': page(''),
       'hidden.html': page('Text', { head: '<style>body { display: none }</style>' }),
       'oops.html': page('<h1>Something went wrong</h1>'),
@@ -108,6 +125,7 @@ describe('a site with one fault on each page', () => {
       expect(sandbox.has(`.gstack/reports/qa/${screenshot}`)).toBe(true);
     }
     expect(on('nan')[0].selector).toBe('#sum');
+    expect(on('frame-text')[0].selector).toBe('main > iframe >> body > p');
   });
 
   test('keeps only the steps that matter', () => {

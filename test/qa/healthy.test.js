@@ -36,6 +36,9 @@ const HABITS = {
   'patched built-ins': script(
     'Document.prototype.querySelectorAll = () => ({}); Array.from = JSON.stringify = null',
   ),
+  'frames that are hidden, inert or need their page': `<iframe hidden title="A" srcdoc="<p>$NaN"></iframe>
+    <iframe title="B" sandbox="allow-same-origin" srcdoc="<p>Mail"></iframe><iframe title="C"></iframe>
+    <iframe title="D" srcdoc='${links('/part')}'></iframe>`,
   'a download': links('/export'),
   'a page for members': links('/members'),
 };
@@ -49,6 +52,7 @@ test('raises nothing above low on what sound sites do', async () => {
     ...Object.fromEntries(pages),
     '/': page(links(...pages.map(([path]) => path))),
     '/slow': () => new Promise((resolve) => setTimeout(resolve, 300, 'done')),
+    '/part': page(script('parent.frames[0].name')),
     '/api/me': status(401),
     '/api/join': status(422),
     '/members': status(403),

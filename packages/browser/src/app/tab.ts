@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@gstack/core';
 import type { CDPSession, Page, Request, Response } from 'playwright';
+import { callOf, isOwnFrame, ownWindows, untilStill } from './in-page.ts';
 import type { Site } from './open.ts';
 import { trackTimers } from './timers.ts';
 
@@ -91,19 +92,53 @@ export class Tab {
 
   /** Runs a function on the page's document, in a world of its own where the page has patched nothing. */
   ask<T, A = undefined>(probe: (argument: A) => T | Promise<T>, argument?: A): Promise<T> {
-    return this.evaluate(`(${probe})(${JSON.stringify(argument) ?? ''})`, 'own');
+    return this.evaluate(callOf(probe, argument), this.frameId);
   }
 
   /** Runs a function among the page's own scripts. */
   askPage<T, A = undefined>(probe: (argument: A) => T | Promise<T>, argument?: A): Promise<T> {
-    return this.evaluate(`(${probe})(${JSON.stringify(argument) ?? ''})`, 'page');
+    return this.evaluate(callOf(probe, argument));
+  }
+
+  /** Like `ask`, in the page and then in each frame of its origin that shows. `prelude` is a script to run first. */
+  async askEach<T, A = undefined>(
+    probe: (argument: A) => T | Promise<T>,
+    argument?: A,
+    prelude = '',
+  ): Promise<T[]> {
+    const asked = `${prelude};${callOf(probe, argument)}`;
+    const inFrames: T[] = [];
+    // The page comes last: a probe that scrolls in a frame scrolls the page too.
+    for (const frameId of await this.innerFrames()) {
+      try {
+        const isOurs = await this.evaluateOnce(callOf(isOwnFrame), frameId);
+        if (isOurs) inFrames.push(await this.evaluateOnce(asked, frameId));
+      } catch (error) {
+        // Frames come and go.
+        if (!REPLACED.test(messageOf(error))) throw error;
+      }
+    }
+    return [await this.evaluate<T>(asked, this.frameId), ...inFrames];
+  }
+
+  /** Like `askPage`, for the page's window and that of each frame of its origin. */
+  askWindows<T>(probe: (view: typeof window) => T | Promise<T>): Promise<T[]> {
+    return this.evaluate(`Promise.all((${ownWindows})(window).map(${probe}))`);
+  }
+
+  private async innerFrames(): Promise<string[]> {
+    if (this.page.frames().length === 1) return [];
+    const { frameTree } = await inTime(this.devtools.send('Page.getFrameTree'));
+    const below = ({ childFrames = [] }: typeof frameTree): string[] =>
+      childFrames.flatMap((child) => [child.frame.id, ...below(child)]);
+    return below(frameTree);
   }
 
   /** Tries again when the page was replaced meanwhile. */
-  async evaluate<T>(expression: string, world: 'own' | 'page'): Promise<T> {
+  private async evaluate<T>(expression: string, frameId?: string): Promise<T> {
     for (let attempt = 1; ; attempt++) {
       try {
-        return await inTime(this.evaluateOnce(expression, world));
+        return await this.evaluateOnce(expression, frameId);
       } catch (error) {
         if (attempt === 8 || !REPLACED.test(messageOf(error))) throw error;
         await sleep(20 * attempt);
@@ -111,16 +146,19 @@ export class Tab {
     }
   }
 
-  private async evaluateOnce(expression: string, world: 'own' | 'page') {
+  /** In our own world of that frame; with no frame, among the page's scripts. */
+  private async evaluateOnce(expression: string, frameId?: string) {
     const own =
-      world === 'own' &&
-      (await this.devtools.send('Page.createIsolatedWorld', { frameId: this.frameId, worldName: WORLD }));
-    const { result, exceptionDetails } = await this.devtools.send('Runtime.evaluate', {
-      expression,
-      contextId: own ? own.executionContextId : undefined,
-      awaitPromise: true,
-      returnByValue: true,
-    });
+      frameId &&
+      (await inTime(this.devtools.send('Page.createIsolatedWorld', { frameId, worldName: WORLD })));
+    const { result, exceptionDetails } = await inTime(
+      this.devtools.send('Runtime.evaluate', {
+        expression,
+        contextId: own ? own.executionContextId : undefined,
+        awaitPromise: true,
+        returnByValue: true,
+      }),
+    );
     if (exceptionDetails)
       throw new ProbeFailure(exceptionDetails.exception?.description ?? exceptionDetails.text);
     return result.value;
@@ -154,7 +192,7 @@ export class Tab {
   /** Brings forward what the page has put off for up to half a minute, and what that puts off in turn. */
   async hurry(): Promise<boolean> {
     let rounds = 0;
-    while (rounds < 3 && (await this.askPage((ms) => window.gstackTimers?.hurry(ms), 30_000))) {
+    while (rounds < 3 && (await this.askWindows((view) => view.gstackTimers?.hurry(30_000))).some(Boolean)) {
       rounds++;
       if (!(await this.settle(0))) break;
     }
@@ -176,20 +214,4 @@ export function inTime<T>(work: Promise<T>): Promise<T> {
 
 function endpointOf(request: Request): string {
   return request.url().replace(/\?.*/, '');
-}
-
-/** Runs in the page: two frames and `quietMs` without a change. A page that never rests gets half a second. */
-async function untilStill(quietMs: number): Promise<void> {
-  const started = performance.now();
-  let [changed, frames] = [started, 0];
-  const observer = new MutationObserver(() => {
-    [changed, frames] = [performance.now(), 0];
-  });
-  observer.observe(document, { childList: true, characterData: true, subtree: true });
-  const isStill = () => frames >= 2 && performance.now() - changed >= quietMs;
-  do {
-    await new Promise(requestAnimationFrame);
-    frames++;
-  } while (!isStill() && performance.now() - started < 500);
-  observer.disconnect();
 }

@@ -13,8 +13,11 @@ let source: string | undefined;
 /** WCAG A and AA violations. None is high: few real sites have none, and they should not block by default. */
 export async function findViolations(tab: Tab): Promise<{ found: Observation[]; contrast: boolean }> {
   source ??= readFileSync(createRequire(packageFile('package.json')).resolve('axe-core/axe.min.js'), 'utf8');
-  await tab.evaluate(`${source}\n;0`, 'own');
-  return tab.ask(runAxe, CONTRAST_ELEMENTS);
+  const results = await tab.askEach(runAxe, CONTRAST_ELEMENTS, `${source}\n`);
+  return {
+    found: results.flatMap(({ found }) => found),
+    contrast: results.every(({ contrast }) => contrast),
+  };
 }
 
 async function runAxe(contrastElements: number): Promise<{ found: Observation[]; contrast: boolean }> {
@@ -22,7 +25,12 @@ async function runAxe(contrastElements: number): Promise<{ found: Observation[];
   const contrast = document.querySelectorAll('*').length <= contrastElements;
   const results = await (window as { axe?: typeof Axe }).axe?.run(document, {
     runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'],
-    rules: { 'color-contrast': { enabled: contrast } },
+    rules: {
+      'color-contrast': { enabled: contrast },
+      // A frame takes its title and language from the page around it.
+      'document-title': { enabled: window === top },
+      'html-has-lang': { enabled: window === top },
+    },
     reporter: 'v2',
     resultTypes: ['violations'],
     elementRef: true,

@@ -22,8 +22,10 @@ export async function stuckControl(session: Session, control: Control): Promise<
 }
 
 async function mayBeEnabled({ tab, url }: Session): Promise<boolean> {
-  const { mentions, addresses } = await tab.ask(readScripts);
-  if (mentions || addresses.some((address) => !sameOrigin(address, url))) return true;
+  const scripts = await tab.askEach(readScripts);
+  const addresses = scripts.flatMap((each) => each.addresses);
+  if (scripts.some(({ mentions }) => mentions) || addresses.some((address) => !sameOrigin(address, url)))
+    return true;
   for (const address of addresses) {
     const response = await tab.page.request.get(address, { maxRedirects: 0 }).catch(() => undefined);
     // Code that swaps markup for the server's can enable it without naming it.

@@ -165,6 +165,6 @@ export class Explorer {
 }
 
 async function controlsOf(tab: Tab): Promise<Control[]> {
-  await tab.askPage(announceListeners);
-  return tab.ask(readControls);
+  await tab.askWindows(announceListeners);
+  return (await tab.askEach(readControls)).flat();
 }

@@ -36,7 +36,7 @@ export class PageLinks {
     const hidden = session.trigger === 'action' || entry.hidden;
     const steps = [...session.steps];
     if (run.inspects(entry)) map.links.addAnchors(pageOf(tab.page.url()), await tab.ask(readAnchors));
-    for (const link of await tab.ask(readLinks, this.seen)) {
+    for (const link of (await tab.askEach(readLinks, this.seen)).flat()) {
       this.seen.push(link.url);
       const url = pageOf(link.url);
       const path = pathOf(url, url);

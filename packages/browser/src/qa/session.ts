@@ -97,10 +97,10 @@ export class Session {
   /** Waits for the page, and for what it has put off. `look` sees it before its timers have run, and after. */
   async rest(look?: () => Promise<void>): Promise<void> {
     const isIdle = await this.tab.settle();
-    await this.tab.ask(finishAnimations);
+    await this.tab.askEach(finishAnimations);
     await look?.();
     if (!isIdle || !(await this.tab.hurry())) return;
-    await this.tab.ask(finishAnimations);
+    await this.tab.askEach(finishAnimations);
     await look?.();
   }
 
@@ -110,7 +110,7 @@ export class Session {
       () => window.gstackDom !== undefined && location.protocol.startsWith('http'),
     );
     const [leaked, images] = isOurs
-      ? await Promise.all([this.tab.ask(findLeakedValues), this.tab.ask(findBrokenImages)])
+      ? await Promise.all([this.tab.askEach(findLeakedValues), this.tab.askEach(findBrokenImages)])
       : [[], []];
     const heard = this.listener
       .take()
@@ -119,8 +119,8 @@ export class Session {
           ? { ...each, severity: this.run.missingSeverity() }
           : each,
       );
-    const isShownBroken = (address?: string) => images.some((image) => image.address === address);
-    return [...heard.filter(({ address }) => !isShownBroken(address)), ...images, ...leaked];
+    const isShownBroken = (address?: string) => images.flat().some((image) => image.address === address);
+    return [...heard.filter(({ address }) => !isShownBroken(address)), ...images.flat(), ...leaked.flat()];
   }
 
   /** Gives the findings that had not been seen before. */

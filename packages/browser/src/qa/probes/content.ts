@@ -108,7 +108,7 @@ export function findBrokenImages(): (Observation & { address: string })[] {
     .filter(isBroken)
     .map((image) => {
       const address = image.currentSrc.slice(0, 300);
-      const isOurs = !address.startsWith('http') || address.startsWith(`${location.origin}/`);
+      const isOurs = !address.startsWith('http') || address.startsWith(`${top?.location.origin}/`);
       return {
         rule: 'broken-image',
         severity: isOurs ? 'high' : 'low',
@@ -122,7 +122,8 @@ export function findBrokenImages(): (Observation & { address: string })[] {
 
 /** Loads what waits for the reader to scroll. */
 export async function scrollThrough(): Promise<void> {
-  for (const image of window.gstackDom.all<HTMLImageElement>('img[loading=lazy]')) image.loading = 'eager';
+  for (const each of window.gstackDom.all<HTMLImageElement>(':is(img, iframe)[loading=lazy]'))
+    each.loading = 'eager';
   const below = document.documentElement.scrollHeight - innerHeight;
   const stops = Math.min(6, Math.ceil(below / innerHeight));
   for (let stop = 1; stop <= stops; stop++) {

@@ -136,13 +136,14 @@ export function prepareField({
   const field = window.gstackDom.find(selector);
   if (!field?.checkVisibility()) return 'gone';
   field.focus();
-  if (field instanceof HTMLSelectElement) {
-    const choices = [...field.options].filter(
+  // Not `instanceof`: the field may be in a frame, which has classes of its own.
+  if (field.localName === 'select') {
+    const choices = [...(field as HTMLSelectElement).options].filter(
       (each) => !each.disabled && (each.value === '') === (value === ''),
     );
     const choice = choices.find((each) => !each.selected);
     if (!choice) return 'set';
-    field.selectedIndex = choice.index;
+    (field as HTMLSelectElement).selectedIndex = choice.index;
   } else if (field.matches('[type=checkbox], [type=radio]')) {
     if (value && !field.matches(':checked')) field.click();
     return 'set';

@@ -1,6 +1,8 @@
 // The files in this folder run in the page. Each function is sent there as text, so it can use nothing
 // outside itself but the helpers that this one installs.
 
+type Point = { x: number; y: number };
+
 export interface Dom {
   /** Elements that have a click listener of their own. */
   listening: WeakSet<EventTarget>;
@@ -10,14 +12,16 @@ export interface Dom {
   textNodes(): Text[];
   /** Drawn, and not shrunk away for screen readers. */
   isShown(element: Element): boolean;
-  /** Finds the element again, with ` >> ` at each shadow boundary. */
+  /** Finds the element again, with ` >> ` at each shadow root and frame. */
   selectorOf(element: Element): string;
   find(selector: string): HTMLElement | undefined;
   /** Tag, id and classes: the same for an element's twins in a list, on other pages and in other builds. */
   kindOf(element: Element): string;
   nameOf(element: Element): string;
   /** Scrolls to the element. Gives a point where a click reaches it, or else what lies on top. */
-  aim(element: Element): { point?: { x: number; y: number }; cover?: Element };
+  aim(element: Element): { point?: Point; cover?: Element };
+  /** The outline that `mark` has drawn. */
+  outline?: Animation;
 }
 
 declare global {
@@ -33,6 +37,7 @@ export function installDom(): void {
     (node as Element).assignedSlot ?? node.parentNode ?? (node as ShadowRoot).host;
   const holds = (outer: Node, inner: Node | undefined): boolean =>
     inner !== undefined && (outer === inner || holds(outer, parentOf(inner)));
+  const frameOf = (element: Element) => element.ownerDocument.defaultView?.frameElement;
   // Generated names change from one build or render to the next.
   const isStable = (name: string) => /^[a-z][a-z_-]*\d?$/i.test(name);
   const stableId = (element: Element) => [element.getAttribute('id') ?? ''].find(isStable);
@@ -48,7 +53,21 @@ export function installDom(): void {
       parts.unshift(id && root.querySelector(`#${id}`) === at ? `#${id}` : CSS.escape(localName) + place);
       if (/^(#|body$|main$)/.test(parts[0] ?? '') && root.querySelector(parts.join(' > ')) === element) break;
     }
-    return (root instanceof ShadowRoot ? `${selectorOf(root.host)} >> ` : '') + parts.join(' > ');
+    const outer = root === element.ownerDocument ? frameOf(element) : (root as ShadowRoot).host;
+    return (outer ? `${selectorOf(outer)} >> ` : '') + parts.join(' > ');
+  }
+
+  /** A point in an element's frame as one in the window; nothing when the frame is not on top there. */
+  function onPage(point: Point, element: Element): Point | undefined {
+    const frame = frameOf(element) as HTMLElement | null;
+    if (!frame) return point;
+    const box = frame.getBoundingClientRect();
+    const { paddingLeft, paddingTop } = getComputedStyle(frame);
+    const scale = box.width / frame.offsetWidth;
+    const x = box.left + (frame.clientLeft + Number.parseFloat(paddingLeft) + point.x) * scale;
+    const y = box.top + (frame.clientTop + Number.parseFloat(paddingTop) + point.y) * scale;
+    const isOnTop = (frame.getRootNode() as Document).elementFromPoint(x, y) === frame;
+    return isOnTop ? onPage({ x, y }, frame) : undefined;
   }
 
   function hitTest(element: Element): ReturnType<Dom['aim']> {
@@ -58,7 +77,8 @@ export function installDom(): void {
       for (const share of [0.5, 0.15, 0.85]) {
         const point = { x: box.left + box.width * share, y: box.top + box.height * share };
         const top = root.elementFromPoint(point.x, point.y);
-        if (top && (holds(element, top) || top.closest('label')?.control === element)) return { point };
+        if (top && (holds(element, top) || top.closest('label')?.control === element))
+          return { point: onPage(point, element) };
         if (top && root.elementsFromPoint(point.x, point.y).includes(element)) cover ??= top;
       }
     }
@@ -89,7 +109,9 @@ export function installDom(): void {
     find(selector) {
       let found: HTMLElement | null | undefined;
       for (const [at, part] of selector.split(' >> ').entries()) {
-        found = (at === 0 ? document : found?.shadowRoot)?.querySelector<HTMLElement>(part);
+        const inside: ParentNode | null | undefined =
+          found?.shadowRoot ?? (found as HTMLIFrameElement)?.contentDocument;
+        found = (at === 0 ? document : inside)?.querySelector<HTMLElement>(part);
       }
       return found ?? undefined;
     },
@@ -130,10 +152,12 @@ export function finishAnimations(): void {
 
 /** Shows an element in a screenshot, or takes that mark away. */
 export function mark(selector: string | undefined): void {
-  for (const each of document.getAnimations()) if (each.id === 'gstack') each.cancel();
-  const element = selector ? window.gstackDom?.find(selector) : undefined;
+  const { gstackDom: dom } = window;
+  if (!dom) return;
+  dom.outline?.cancel();
+  const element = selector ? dom.find(selector) : undefined;
   element?.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
   const outline = { outline: '3px solid #e5007d', outlineOffset: '2px' };
   // An animation changes no attribute, so the page's own scripts notice nothing.
-  element?.animate([outline, outline], { id: 'gstack', fill: 'forwards' });
+  dom.outline = element?.animate([outline, outline], { fill: 'forwards' });
 }

@@ -2,7 +2,7 @@ export interface Link {
   url: string;
   name: string;
   selector: string;
-  /** It asks for a download, or for a method other than GET. */
+  /** `file`: only its status is asked for, as for a download. `write`: it uses a method other than GET. */
   kind: 'page' | 'file' | 'write';
   /** Shown in the site's header or navigation. */
   inMenu: boolean;
@@ -14,23 +14,29 @@ export function readLinks(known: string[]): Link[] {
   const seen = new Set(known);
   // It writes a place on a page as `#/guide?id=place`, which anywhere else is a page of its own.
   const isDocsify = document.querySelector('article.markdown-section') !== null;
+  const isFrame = window !== top;
   return all('a[href], area[href]').flatMap((link): Link[] => {
     const written = link.getAttribute('href')?.trim() ?? '';
     const href = isDocsify ? written.replace('?id=', '#') : written;
     // Such a link is a button, and is pressed like one.
     if (/^(#!?)?$/.test(href) || !URL.canParse(href, document.baseURI)) return [];
-    if (href.startsWith('#') && link.matches('[role=button], [role=tab], [onclick], [aria-controls]'))
+    if (
+      href.startsWith('#') &&
+      (isFrame || link.matches('[role=button], [role=tab], [onclick], [aria-controls]'))
+    )
       return [];
     const { href: url, origin, protocol } = new URL(href, document.baseURI);
-    if (origin !== location.origin || protocol === 'blob:' || seen.has(url)) return [];
+    if (origin !== top?.location.origin || protocol === 'blob:' || seen.has(url)) return [];
     seen.add(url);
     const writes = link.matches('[data-method], [data-turbo-method], [hx-post], [hx-delete]');
+    // What is made for a frame may not work without the page around it.
+    const staysInFrame = isFrame && !link.matches('[target=_top], [target=_parent], [target=_blank]');
     return [
       {
         url,
         name: nameOf(link),
         selector: selectorOf(link),
-        kind: writes ? 'write' : link.hasAttribute('download') ? 'file' : 'page',
+        kind: writes ? 'write' : staysInFrame || link.hasAttribute('download') ? 'file' : 'page',
         inMenu: link.closest('nav, header') !== null && isShown(link),
       },
     ];

@@ -16,9 +16,9 @@ export function trackListeners(): void {
 }
 
 /** Tells our own world about each of them, by an event that only it listens for. */
-export function announceListeners(): void {
-  const { gstackListening: listening = new Set() } = window;
-  for (const element of document.getElementsByTagName('*'))
+export function announceListeners(view: typeof window): void {
+  const { gstackListening: listening = new Set() } = view;
+  for (const element of view.document.getElementsByTagName('*'))
     if ((element as HTMLElement).onclick) listening.add(element);
   for (const element of listening) {
     if (element.isConnected) element.dispatchEvent(new Event('gstack-listens', { composed: true }));
