@@ -63,6 +63,15 @@ test('a header goes to the hosts that were opened, and not on through an image o
   expect(headersOf('/in-new-tab')).toMatchObject({ authorization: 'Bearer abc', 'user-agent': 'Bot/1' });
 
   await me.chain([
+    ['header', 'X-Team: red'],
+    ['goto', `${server.otherUrl}/elsewhere`],
+  ]);
+  expect([headersOf('/elsewhere').authorization, headersOf('/elsewhere')['x-team']]).toEqual([
+    undefined,
+    'red',
+  ]);
+
+  await me.chain([
     ['header', '--clear'],
     ['useragent', ''],
     ['goto', '/after'],

@@ -1,4 +1,4 @@
-import { GstackError } from '@gstack/core';
+import { GstackError, messageOf } from '@gstack/core';
 import type { Cookie } from 'playwright';
 
 const SAME_SITE: Record<string, Cookie['sameSite']> = {
@@ -16,6 +16,8 @@ export function parseCookies(text: string, file: string): Cookie[] {
     new GstackError('input', `${file}: ${why}`, {
       fix: 'Export the cookies again, as JSON or as cookies.txt.',
     });
+  if (text.includes('\0'))
+    throw refuse("it is not UTF-8 text. It may be UTF-16, or a browser's own database.");
   const cookies = /^\s*[[{]/.test(text) ? fromJson(text, refuse) : fromLines(text, refuse);
   if (cookies.length === 0) throw refuse('there is no cookie in it.');
   return cookies;
@@ -27,8 +29,11 @@ function fromJson(text: string, refuse: Refuse): Cookie[] {
   let data: unknown;
   try {
     data = JSON.parse(text);
-  } catch {
-    throw refuse('it is not valid JSON.');
+  } catch (error) {
+    // The rest of the parser's message quotes the file.
+    const position = /at position (\d+)/.exec(messageOf(error))?.[1];
+    const line = position && text.slice(0, Number(position)).split('\n').length;
+    throw refuse(`it is not valid JSON${line ? `, at line ${line}` : ''}.`);
   }
   const list = Array.isArray(data) ? data : ((data as { cookies?: unknown }).cookies ?? [data]);
   if (!Array.isArray(list)) throw refuse('"cookies" is not a list.');
@@ -40,16 +45,17 @@ function fromJson(text: string, refuse: Refuse): Cookie[] {
       throw refuse(`cookie ${at + 1} needs a name, a value, and a domain or url, as text.`);
     }
     const expires = secondsOf(entry.expires ?? entry.expirationDate ?? entry.expiry);
-    if (Number.isNaN(expires)) throw refuse(`cookie ${at + 1} has an expiry that is not a date.`);
-    const isSecure = secure === true || site?.protocol === 'https:';
+    if (Number.isNaN(expires))
+      throw refuse(`cookie ${at + 1} has an expiry that is neither seconds nor a date such as 2030-01-31.`);
+    const isSecure = isTrue(secure) || site?.protocol === 'https:';
     const policy = SAME_SITE[String(sameSite).toLowerCase()];
     return {
       name,
       value,
-      domain: hostOnly === undefined ? domain : scoped(domain, !hostOnly),
+      domain: hostOnly === undefined ? domain : scoped(domain, !isTrue(hostOnly)),
       path,
       expires,
-      httpOnly: httpOnly === true,
+      httpOnly: isTrue(httpOnly),
       secure: isSecure,
       // Browsers drop a cookie that is SameSite=None without being Secure.
       sameSite: policy === 'None' && !isSecure ? 'Lax' : (policy ?? 'Lax'),
@@ -62,14 +68,13 @@ function fromLines(text: string, refuse: Refuse): Cookie[] {
     const line = whole.trim();
     const httpOnly = line.startsWith(HTTP_ONLY);
     if (!line || (line.startsWith('#') && !httpOnly)) return [];
-    // Editors and chat windows turn the tabs into spaces.
-    const fields = /^(\S+)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)\s+(?:(-?[\d.]+)\s+)?(\S+)\s*(.*)$/i.exec(
-      httpOnly ? line.slice(HTTP_ONLY.length) : line,
-    );
-    if (!fields)
-      throw refuse(`line ${at + 1} is not "domain, subdomains, path, secure, expiry, name, value".`);
-    const [, domain = '', subdomains = '', path = '', secure = '', expiry, name = '', value = ''] = fields;
-    const isTrue = (word: string) => word.toUpperCase() === 'TRUE';
+    const fields = fieldsOf(httpOnly ? line.slice(HTTP_ONLY.length) : line);
+    if (!fields) throw refuse(`line ${at + 1} ${whatElse(line)}`);
+    const [, domain = '', subdomains = '', path = '', secure = '', expiry = '', name = '', value = ''] =
+      fields;
+    // A spreadsheet rounds 1893456000 to 1.89E+09, or writes it with separators.
+    if (!/^(-?\d+(\.\d+)?)?$/.test(expiry))
+      throw refuse(`line ${at + 1} has an expiry that is not plain seconds.`);
     return {
       name,
       value,
@@ -83,6 +88,24 @@ function fromLines(text: string, refuse: Refuse): Cookie[] {
   });
 }
 
+function fieldsOf(line: string): RegExpExecArray | null {
+  const withTabs =
+    /^(\S+) *\t *(TRUE|FALSE) *\t *(\S+) *\t *(TRUE|FALSE) *\t *([^\t]*?) *\t *(\S+) *(?:\t *(.*))?$/i;
+  // Editors and chat windows turn the tabs into spaces.
+  const withSpaces = /^(\S+)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)\s+(?:(-?\d\S*)\s+)?(\S+)\s*(.*)$/i;
+  return withTabs.exec(line) ?? withSpaces.exec(line);
+}
+
+function whatElse(line: string): string {
+  return /^(cookie: *)?[^\s=]+=/i.test(line)
+    ? 'is a Cookie header, which names no site. Set each one with: gstack browse cookie NAME=VALUE'
+    : 'is not "domain, subdomains, path, secure, expiry, name, value", with tabs between.';
+}
+
+function isTrue(flag: unknown): boolean {
+  return /^(true|1)$/i.test(String(flag));
+}
+
 /** A leading dot sends the cookie to subdomains too. */
 function scoped(domain: string, withSubdomains: boolean): string {
   const bare = domain.replace(/^\./, '');
@@ -92,7 +115,9 @@ function scoped(domain: string, withSubdomains: boolean): string {
 /** -1 for a cookie that lasts as long as the browser. */
 function secondsOf(expiry: unknown): number {
   const number = Number(expiry ?? 0);
-  if (Number.isNaN(number)) return Date.parse(String(expiry)) / 1000;
-  if (number <= 0) return -1;
+  if (number <= 0 || /^session$/i.test(String(expiry))) return -1;
+  // 01/02/2030 is two different days.
+  const isClear = /^\d{4}-|[a-z]{3}/i.test(String(expiry));
+  if (Number.isNaN(number)) return isClear ? Date.parse(String(expiry)) / 1000 : number;
   return Math.min(number > LATEST_SECOND ? number / 1000 : number, LATEST_SECOND);
 }

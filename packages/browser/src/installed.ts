@@ -18,6 +18,10 @@ const WINDOWS_APPS = [
   'Microsoft/Edge/Application/msedge.exe',
 ];
 
+export function isShell(program: string): boolean {
+  return /headless.shell/.test(program);
+}
+
 export function isProgram(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { GstackError, loadSettings, messageOf, packageFile, settingsPath, shellQuote } from '@gstack/core';
 import type { Browser } from 'playwright';
-import { installedBrowser, isProgram } from './installed.ts';
+import { installedBrowser, isProgram, isShell } from './installed.ts';
 
 export interface BrowserChoice {
   /** Needs a browser that can show a window. */
@@ -17,7 +17,7 @@ export async function findBrowser({ headed = false }: BrowserChoice = {}): Promi
       fix: `Correct or remove "browser" in ${settingsPath()}`,
     });
   }
-  if (named && !(headed && /headless.shell/.test(named))) return named;
+  if (named && !(headed && isShell(named))) return named;
   const installed = installedBrowser({ headed });
   if (installed) return installed;
 
@@ -60,13 +60,12 @@ export function launchFailure(program: string, log: string): GstackError {
 }
 
 /** A headless browser for one run. Playwright's own switches turn background networking off. */
-export async function launchBrowser(options: { args?: string[] } = {}): Promise<Browser> {
+export async function launchBrowser(): Promise<Browser> {
   const executablePath = await findBrowser();
   const { chromium } = await import('playwright');
   try {
     return await chromium.launch({
       executablePath,
-      args: options.args,
       chromiumSandbox: sandboxIsOn(),
       // The caller decides what Ctrl-C means. The browser ends by itself when our pipe to it closes.
       handleSIGINT: false,

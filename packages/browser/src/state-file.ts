@@ -12,6 +12,8 @@ export interface Carried {
   headed?: boolean;
 }
 
+export const FRESH: Carried = { nextRef: 1, viewport: { width: 1280, height: 720 } };
+
 export interface DaemonState {
   version: 1;
   build: string;

@@ -27,6 +27,7 @@ test.each([
     "an extension's export",
     JSON.stringify([{ ...undated, expirationDate: expires, sameSite: 'unspecified', hostOnly: false }]),
   ],
+  ['flags as text', JSON.stringify([{ ...COOKIE, secure: 'true', httpOnly: 'TRUE' }])],
   ['milliseconds', JSON.stringify([{ ...COOKIE, expires: expires * 1000 }])],
   ['a date', JSON.stringify({ ...COOKIE, expires: new Date(expires * 1000) })],
 ])('reads %s', (_, text) => {
@@ -43,6 +44,11 @@ test.each([
   ['', 'no cookie'],
   [`${LINE}\nsid=topsecret`, 'line 2'],
   ['[{"name": "sid", "value": "topsecret"', 'not valid JSON'],
+  ['Cookie: sid=topsecret; theme=dark', 'is a Cookie header'],
+  [LINE.replace('2000000000', '2E+09'), 'not plain seconds'],
+  [LINE.replace('2000000000', '2033-05-18 03:33'), 'not plain seconds'],
+  [Buffer.from(LINE, 'utf16le').toString(), 'UTF-16'],
+  [JSON.stringify({ ...COOKIE, expires: '01/02/2030' }), 'neither seconds nor a date'],
   ['[{"name": "sid", "value": "topsecret"}]', 'cookie 1 needs'],
 ])('refuses %j without quoting it', (text, why) => {
   expect(() => parseCookies(text, 'file')).toThrow(why);

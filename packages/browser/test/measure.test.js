@@ -16,7 +16,9 @@ test('a quiet machine stops at the fewest samples', async () => {
 });
 
 test('a slowdown that the first samples hide is sampled past the time until it is clear', async () => {
-  expect(await measured([0, -300, 350, -200, 150, -250, 300, -100, 100, ...Array(31).fill(160)])).toMatchObject({
+  expect(
+    await measured([0, -300, 350, -200, 150, -250, 300, -100, 100, ...Array(31).fill(160)]),
+  ).toMatchObject({
     verdict: 'regressed',
   });
 });
@@ -31,5 +33,7 @@ test('one that never gets clear is not a pass', async () => {
 test('noise alone passes, and what it leaves open is said', async () => {
   const { verdict, doubts } = await measured([300, -300, 100, -100]);
   expect(verdict).toBe('undecided');
-  expect(doubts.join()).toMatch(/^LCP of \/ is undecided .* between -\d+ ms and \+\d+ ms; \+50 ms is allowed/);
+  expect(doubts.join()).toMatch(
+    /^LCP of \/ is undecided .* between -\d+ ms and \+\d+ ms; \+50 ms is allowed/,
+  );
 });

@@ -1,17 +1,17 @@
-import { GstackError, messageOf, readText } from '@gstack/core';
-import type { Browser, BrowserContext } from 'playwright';
+import { GstackError } from '@gstack/core';
+import type { Browser } from 'playwright';
 import { replayFlow } from '../flow/replay.ts';
+import { readSavedState, type StorageState } from '../saved-state.ts';
 import type { AppSpec } from './types.ts';
 import { isLoopback } from './urls.ts';
 
-export type StorageState = Awaited<ReturnType<BrowserContext['storageState']>>;
 export type Login = Pick<AppSpec, 'login' | 'state'>;
 
 export class LoginFailure extends GstackError {}
 
 /** The cookies and storage that every visit starts with. */
 export async function logIn(browser: Browser, url: string, app: Login): Promise<StorageState | undefined> {
-  const saved = app.state ? movedTo(url, readState(app.state)) : undefined;
+  const saved = app.state ? movedTo(url, readSavedState(app.state)) : undefined;
   if (!app.login) return saved;
   const context = await browser.newContext({ storageState: saved });
   try {
@@ -29,21 +29,6 @@ export async function logIn(browser: Browser, url: string, app: Login): Promise<
     return await context.storageState({ indexedDB: true });
   } finally {
     await context.close();
-  }
-}
-
-function readState(path: string): StorageState {
-  const fix = 'Log in with `gstack browse`, then run: gstack browse state save NAME';
-  const text = readText(path);
-  if (text === undefined) throw new GstackError('input', `There is no saved state at ${path}.`, { fix });
-  try {
-    const { cookies, origins = [] } = JSON.parse(text);
-    if (!Array.isArray(cookies) || !Array.isArray(origins)) throw new Error('it has no list of cookies.');
-    return { cookies, origins };
-  } catch (cause) {
-    // The parser's message quotes the file, which holds secrets.
-    const reason = cause instanceof SyntaxError ? 'it is not JSON.' : messageOf(cause);
-    throw new GstackError('input', `${path} is not a saved state: ${reason}`, { fix });
   }
 }
 

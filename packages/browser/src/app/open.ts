@@ -1,10 +1,11 @@
 import { GstackError, messageOf } from '@gstack/core';
 import type { Browser } from 'playwright';
 import { launchBrowser } from '../launch.ts';
+import type { StorageState } from '../saved-state.ts';
 import { within } from '../time.ts';
 import { build, startServer } from './command.ts';
 import { OutOfTime, timeLeft } from './deadline.ts';
-import { type Login, logIn, type StorageState } from './login.ts';
+import { type Login, logIn } from './login.ts';
 import type { AppSpec, Progress, Server } from './types.ts';
 import { parseUrl } from './urls.ts';
 

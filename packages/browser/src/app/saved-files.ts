@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { GstackError, suggest } from '@gstack/core';
 import { FLOW_SUFFIX, listFlows } from '../flow/replay.ts';
-import { OUTPUT_FOLDER } from '../state-file.ts';
+import { savedStatesFolder } from '../saved-state.ts';
 
 const isName = (text: string) => !/[/\\]|\.(m?js|json)$/.test(text);
 
@@ -20,6 +20,6 @@ export function flowFile(root: string, nameOrPath: string, folder = root): strin
 
 /** The file of a saved state, given its name or its path from `folder`. */
 export function stateFile(root: string, nameOrPath: string, folder = root): string {
-  const named = join(root, OUTPUT_FOLDER, 'states', `${nameOrPath}.json`);
+  const named = join(savedStatesFolder(root), `${nameOrPath}.json`);
   return isName(nameOrPath) && !existsSync(resolve(folder, nameOrPath)) ? named : resolve(folder, nameOrPath);
 }

@@ -11,7 +11,11 @@ export interface Samples {
 
 type Limits = Pick<BenchmarkOptions, 'budgets' | 'thresholds'>;
 
-export function judgeMetrics(samples: Samples, limits: Limits, { isLast }: { isLast: boolean }): MetricResult[] {
+export function judgeMetrics(
+  samples: Samples,
+  limits: Limits,
+  { isLast }: { isLast: boolean },
+): MetricResult[] {
   return METRICS.flatMap((metric) => {
     const [head = [], base = []] = [samples.head, samples.base].map((side) =>
       side.flatMap(({ metrics }) => metrics[metric] ?? []),

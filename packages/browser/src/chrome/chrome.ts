@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import type { Browser, BrowserContext, Page } from 'playwright';
+import { isShell } from '../installed.ts';
 import { findBrowser, launchFailure } from '../launch.ts';
 import { within } from '../time.ts';
 import { loadPlaywright } from './load-playwright.ts';
@@ -35,6 +36,7 @@ export class Chrome {
     const child = spawn(program, [...switches({ profile, headed }), firstPage], {
       env: { ...process.env, ...options.env, TMPDIR: folder },
       detached: process.platform !== 'win32',
+      windowsHide: !headed,
       stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
     });
     let log = '';
@@ -94,10 +96,6 @@ export class Chrome {
     await end(this.child);
     rmSync(this.parts.profile, { recursive: true, force: true, maxRetries: 5 });
   }
-}
-
-function isShell(program: string): boolean {
-  return /headless.shell/.test(program);
 }
 
 // The profile is thrown away, so there is nothing to shut down gently for.

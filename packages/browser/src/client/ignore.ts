@@ -1,24 +1,19 @@
-import { spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { childEnvironment, readText } from '@gstack/core';
+import { Git, readText } from '@gstack/core';
 
 const OURS = ['browse.json', 'browse/'];
 
 /** Keeps the token, saved logins and screenshots out of git, if it can without adding a file to the project. */
 export function keepOutOfGit(root: string): void {
-  const git = (...args: string[]) =>
-    spawnSync('git', args, { cwd: root, env: childEnvironment(), encoding: 'utf8' });
+  const git = new Git(root);
   const paths = OURS.map((name) => `.gstack/${name}`);
-  if (git('check-ignore', ...paths).stdout === `${paths.join('\n')}\n`) return;
-  const exclude = git('rev-parse', '--git-path', 'info/exclude');
-  if (exclude.status === 0) {
-    try {
-      addLines(resolve(root, exclude.stdout.trim()), paths);
-      return;
-    } catch {
-      // Some agents' sandboxes make .git read-only.
-    }
+  try {
+    if (git.maybe(['check-ignore', ...paths]) === paths.join('\n')) return;
+    addLines(resolve(root, git.text(['rev-parse', '--git-path', 'info/exclude'])), paths);
+    return;
+  } catch {
+    // There is no repository or no git, or an agent's sandbox has made .git read-only.
   }
   addLines(join(root, '.gstack/.gitignore'), OURS);
 }

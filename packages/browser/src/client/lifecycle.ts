@@ -10,6 +10,7 @@ import {
   type Carried,
   currentBuild,
   type DaemonState,
+  FRESH,
   OUTPUT_FOLDER,
   readState,
   statePath,
@@ -24,7 +25,6 @@ export interface Place {
   session?: string;
 }
 
-const FRESH: Carried = { nextRef: 1, viewport: { width: 1280, height: 720 } };
 const START_MS = 20_000;
 
 /** Sends a request to a daemon that may be starting still. */

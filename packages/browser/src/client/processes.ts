@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isAlive } from '@gstack/core';
 import type { DaemonState } from '../state-file.ts';
 
+const WINDOWS = process.platform === 'win32';
 const HAS_PROC = existsSync('/proc/self/cmdline');
 
 function readProc(pid: number, file: string): string {
@@ -15,27 +16,35 @@ function readProc(pid: number, file: string): string {
   }
 }
 
-function ps(...args: string[]): string {
-  return spawnSync('ps', args, { encoding: 'utf8', maxBuffer: 2 ** 26 }).stdout ?? '';
+function outputOf(program: string, ...args: string[]): string {
+  return spawnSync(program, args, { encoding: 'utf8', maxBuffer: 2 ** 26, windowsHide: true }).stdout ?? '';
+}
+
+const ps = (...args: string[]) => outputOf('ps', ...args);
+
+// Windows has no ps, and the one that Git brings sees only its own programs.
+function windowsProcesses(): string {
+  const list = "Get-CimInstance Win32_Process | ForEach-Object { '{0} {1}' -f $_.ProcessId, $_.CommandLine }";
+  const script = `[Console]::OutputEncoding = [Text.Encoding]::UTF8; ${list}`;
+  return outputOf('powershell.exe', '-NoProfile', '-NonInteractive', '-Command', script).replaceAll('"', '');
 }
 
 function commandLines(): [pid: number, line: string][] {
-  if (HAS_PROC)
-    return readdirSync('/proc')
-      .map(Number)
-      .filter(Boolean)
-      .map((pid) => [pid, readProc(pid, 'cmdline')]);
-  return ps('-axww', '-o', 'pid=,command=')
-    .split('\n')
-    .map((line) => [Number.parseInt(line, 10), line]);
+  if (HAS_PROC) {
+    const pids = readdirSync('/proc').map(Number).filter(Boolean);
+    return pids.map((pid) => [pid, readProc(pid, 'cmdline')]);
+  }
+  const table = WINDOWS ? windowsProcesses() : ps('-axww', '-o', 'pid=,command=');
+  return table.split('\n').map((line) => [Number.parseInt(line, 10), line]);
 }
 
 export function daemonLives({ pid, folder }: DaemonState): boolean {
-  if (process.platform === 'win32') return isAlive(pid);
+  if (WINDOWS) return isAlive(pid);
   return (HAS_PROC ? readProc(pid, 'cmdline') : ps('-ww', '-o', 'command=', '-p', `${pid}`)).includes(folder);
 }
 
 export function isSuspended(pid: number): boolean {
+  if (WINDOWS) return false;
   return HAS_PROC ? /\) T /.test(readProc(pid, 'stat')) : ps('-o', 'stat=', '-p', `${pid}`).startsWith('T');
 }
 
@@ -46,7 +55,7 @@ export async function reap({ folder }: DaemonState): Promise<void> {
     const ours = commandLines().filter(([, line]) => marks.some((mark) => line.includes(mark)));
     if (ours.length === 0) break;
     // The daemon and the browser each lead a process group.
-    for (const pid of ours.flatMap(([each]) => [-each, each])) {
+    for (const pid of ours.flatMap(([each]) => (WINDOWS ? each : [-each, each]))) {
       try {
         process.kill(pid, 'SIGKILL');
       } catch {

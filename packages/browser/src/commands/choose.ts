@@ -1,9 +1,9 @@
 // Actions in which the browser would show something of its own: a list of options, a file picker, a dialog.
 import { statSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { GstackError, plural } from '@gstack/core';
 import type { Download } from 'playwright';
-import { literal } from '../flow/recording.ts';
+import { literal, pathInTest } from '../flow/recording.ts';
 import { type Answer, type Call, failed } from '../session/call.ts';
 import { answerDialog, type DialogAnswer, describeDialog } from '../session/dialogs.ts';
 import { downloadFile } from '../session/files.ts';
@@ -32,7 +32,7 @@ export async function upload(call: Call): Promise<Answer> {
   const paths = call.args.slice(1).map((file) => resolve(call.cwd, file));
   const missing = paths.find((path) => !statSync(path, { throwIfNoEntry: false }));
   if (missing) throw new GstackError('input', `There is no file ${missing}.`);
-  const files = listCode(paths.map((path) => relative(call.root, path)));
+  const files = listCode(paths.map((path) => pathInTest(call.root, path)));
   const target = await findField(call);
   if (await target.document.call('isFileInput', target.id)) {
     await recordOn(call, target, (found) => `await ${found}.setInputFiles(${files});`);

@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
-import { GstackError, listFolder, listSome, plural, suggest, writeAtomic } from '@gstack/core';
+import { GstackError, listFolder, listSome, plural, suggest } from '@gstack/core';
 import { parseCookies } from '../cookie-file.ts';
+import { readSavedState, savedStatesFolder, writeSavedState } from '../saved-state.ts';
 import { type Answer, type Call, failed } from '../session/call.ts';
 import { outputFile, readInputText } from '../session/files.ts';
-import { OUTPUT_FOLDER } from '../state-file.ts';
 import { usageError } from '../table/parse.ts';
 import { urlFor } from './navigate.ts';
 import { listing } from './read.ts';
@@ -55,37 +55,23 @@ export async function cookieImport(call: Call): Promise<Answer> {
 export async function state(call: Call): Promise<Answer> {
   const [action, name = ''] = call.args;
   const { context } = call.session;
-  const folder = join(call.root, OUTPUT_FOLDER, 'states');
+  const folder = savedStatesFolder(call.root);
   const isName = /^\w[\w-]*$/.test(name);
   const path = isName ? join(folder, `${name}.json`) : outputFile(call, name, 'state.json');
   if (action === 'save') {
     const saved = await context.storageState({ indexedDB: true });
-    writeAtomic(path, `${JSON.stringify({ version: 1, ...saved }, null, 2)}\n`, { mode: 0o600 });
+    writeSavedState(path, saved);
     const warning = isName ? '' : ' It may hold logins: keep it out of git.';
     return { message: `Saved ${summaryOf(saved)} to ${path}.${warning}`, data: { path } };
   }
   const names = listFolder(folder).map((file) => file.replace(/\.json$/, ''));
   if (isName && !names.includes(name))
     throw new GstackError('input', `No state is called "${name}". ${suggest(name, names)}`);
-  const saved = parseState(path);
+  const saved = readSavedState(path);
   await context.setStorageState(saved);
   return { message: `Loaded ${summaryOf(saved)}. An open page sees them after a reload.` };
 }
 
 function summaryOf(saved: { cookies: unknown[]; origins: unknown[] }): string {
   return `${plural(saved.cookies.length, 'cookie')} and the storage of ${plural(saved.origins.length, 'site')}`;
-}
-
-function parseState(path: string) {
-  const text = readInputText(path);
-  const refuse = (why: string) => new GstackError('input', `${path} ${why}`);
-  try {
-    const { version = 1, cookies, origins } = JSON.parse(text);
-    if (version !== 1) throw refuse('was saved by a newer gstack.');
-    return { cookies: [...cookies], origins: [...origins] };
-  } catch (error) {
-    throw error instanceof GstackError
-      ? error
-      : refuse('is not a saved state. For a list of cookies, use cookie-import.');
-  }
 }

@@ -55,7 +55,7 @@ async function travel(call: Call, go: () => Promise<Response | null>): Promise<n
 }
 
 export function open(call: Call, url: string): Promise<number | undefined> {
-  if (url.startsWith('http')) call.session.setup.origins.add(new URL(url).origin);
+  if (url.startsWith('http')) call.session.setup.opens(url);
   return travel(call, () => call.tab.page.goto(url, LOADING));
 }
 

@@ -1,13 +1,12 @@
-import { relative, resolve } from 'node:path';
-import { literal } from '../flow/recording.ts';
+import { resolve } from 'node:path';
+import { literal, pathInTest } from '../flow/recording.ts';
 import { type Answer, type Call, failed } from '../session/call.ts';
 import { readInput } from '../session/files.ts';
-import type { Mock } from '../session/setup.ts';
+import { isCredential, type Mock } from '../session/setup.ts';
 import { usageError } from '../table/parse.ts';
 
-export async function header({ session, args, flags }: Call): Promise<Answer> {
+export async function header({ session, tab, args, flags }: Call): Promise<Answer> {
   const { setup } = session;
-  const host = flags.host?.replace(/^\w+:\/\/|(:\d+)?\/.*$|:\d+$/g, '').toLowerCase();
   if (flags.clear) setup.headers = [];
   if (args[0] !== undefined) {
     const [, given, value = ''] = /^([\w!#$%&'*+.^`|~-]+) *: *([^\0\r\n]*)$/.exec(args[0]) ?? [];
@@ -21,6 +20,8 @@ export async function header({ session, args, flags }: Call): Promise<Answer> {
         'header',
       );
     }
+    const named = flags.host?.replace(/^\w+:\/\/|(:\d+)?\/.*$|:\d+$/g, '').toLowerCase();
+    const host = named ?? (isCredential(name) ? setup.openedHost(tab.watch.url) : undefined);
     setup.headers = [
       ...setup.headers.filter((each) => each.name !== name || each.host !== host),
       { name, value, host },
@@ -28,7 +29,8 @@ export async function header({ session, args, flags }: Call): Promise<Answer> {
     await Promise.all(session.tabs.map((tab) => setup.applyHeaders(tab.page)));
   }
   const lines = setup.headers.map(
-    (each) => `${each.name} goes to ${each.host ?? 'the hosts that you open'}.`,
+    (each) =>
+      `${each.name} goes to ${each.host ?? (isCredential(each.name) ? 'the next host that you open' : 'the hosts that you open')}.`,
   );
   return { message: lines.join('\n') || 'No header is added.' };
 }
@@ -64,7 +66,7 @@ export async function route(call: Call): Promise<Answer> {
     const inTest =
       'abort' in mock
         ? 'abort()'
-        : `fulfill(${JSON.stringify({ ...mock, path: mock.path && relative(call.root, mock.path) })})`;
+        : `fulfill(${JSON.stringify({ ...mock, path: mock.path && pathInTest(call.root, mock.path) })})`;
     call.code.push(`await context.route(${literal(pattern)}, (route) => route.${inTest});`);
   }
   await setup.applyRoutes(context);

@@ -8,6 +8,7 @@ import { failed, type Handler } from '../session/call.ts';
 import { runStep } from '../session/run.ts';
 import { Session } from '../session/session.ts';
 import { Setup } from '../session/setup.ts';
+import { FRESH } from '../state-file.ts';
 import { BROWSE_COMMANDS } from '../table/commands.ts';
 import type { Step } from '../table/parse.ts';
 import { Queue } from './queue.ts';
@@ -31,7 +32,7 @@ export function checkAllowed({ name, args, flags }: Step): void {
 
 export class Guest {
   private readonly queue = new Queue();
-  private readonly setup = new Setup({ nextRef: 1, viewport: { width: 1280, height: 720 } });
+  private readonly setup = new Setup({ ...FRESH });
   private session: Session | undefined;
   private isClosed = false;
 

@@ -1,5 +1,6 @@
 import { chmodSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
+import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { GstackError, parseDuration } from '@gstack/core';
@@ -29,6 +30,8 @@ export async function serve([folder = '', root = '', session]: string[]): Promis
   const exit = async () => {
     server.close();
     await daemon.close();
+    // Windows will not remove the folder that a process stands in.
+    process.chdir(dirname(folder));
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
     process.exit(0);
   };

@@ -1,3 +1,4 @@
+import { relative, sep } from 'node:path';
 import { escapeRegExp } from '../regexp.ts';
 import { BROWSE_COMMANDS } from '../table/commands.ts';
 import type { Step } from '../table/parse.ts';
@@ -7,6 +8,11 @@ export function literal(text: string): string {
   return `'${JSON.stringify(text)
     .slice(1, -1)
     .replace(/\\.|'/g, (found) => (found === '\\"' ? '"' : found === "'" ? "\\'" : found))}'`;
+}
+
+/** A file as a test names it: from the project's top, and with slashes, so that it runs on any system. */
+export function pathInTest(root: string, path: string): string {
+  return relative(root, path).replaceAll(sep, '/');
 }
 
 /** The steps taken so far, as lines of a Playwright test. */

@@ -1,4 +1,11 @@
-import { BENCHMARK_AGAIN, benchmarkSummary, flowFile, pathOf, runBenchmark, writeBenchmarkReport } from '@gstack/browser';
+import {
+  BENCHMARK_AGAIN,
+  benchmarkSummary,
+  flowFile,
+  pathOf,
+  runBenchmark,
+  writeBenchmarkReport,
+} from '@gstack/browser';
 import { type CheckOf, GstackError } from '@gstack/core';
 import type { Job, JobResult } from '../job.ts';
 import { appsFor, reportFolderFor, unlessTimedOut } from '../web/job.ts';
