@@ -10,6 +10,7 @@ const { me, server, open } = await sharedBrowser({
     response.writeHead(200, { 'content-type': 'text/html', 'content-security-policy': 'sandbox' });
     response.end('<input type=checkbox aria-label=Far style="margin-top: 2000px">');
   },
+  '/late': (_, response) => setTimeout(() => response.end('Late'), 3000),
   '/form':
     '<input aria-label="Card"><button onclick="this.textContent = `Paid ${document.querySelector(`input`).value}`">Pay</button>',
 });
@@ -39,6 +40,12 @@ test('a new document makes every ref stale, even on the same page', async () => 
   expect(await me.ref('Go')).not.toBe(old);
   expect(await me.fails(1, 'click', old)).toMatch(/is stale.*\nFix: Take a new snapshot/);
   expect(await me.fails(1, 'click', '@e999999')).toContain('No snapshot has shown');
+});
+
+test('a click that opens a tab answers once that tab can be switched to', async () => {
+  await open('<a href=/late target=_blank>Pop</a>');
+  const [, tab] = /opened tab (\d+)/.exec(await me.run('click', 'a')) ?? [];
+  await me.run('closetab', String(tab));
 });
 
 test('a re-rendered element is found again, and that is said', async () => {

@@ -25,6 +25,7 @@ const FAULTS = {
   'to-blank': [links('/blank.html'), 'blank-page', 'high'],
   'to-oops': [links('/oops.html'), 'error-page', 'high'],
   nan: [`<p>Total: $<b id="sum"></b></p>${script('sum.append(0 / 0)')}`, 'leaked-value', 'high'],
+  byline: ['<p class="byline">2 January · NaN min read</p>', 'leaked-value', 'high'],
   greeting: ['<p class="hello">Signed in as undefined</p>', 'leaked-value', 'high'],
   object: [`<p id="owner"></p>${script('owner.append("Sold by " + {})')}`, 'leaked-value', 'high'],
   covered: ['<button>Buy</button><div style="position:absolute;inset:0"></div>', 'covered-control', 'high'],

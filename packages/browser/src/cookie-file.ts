@@ -90,7 +90,7 @@ function fromLines(text: string, refuse: Refuse): Cookie[] {
 
 function fieldsOf(line: string): RegExpExecArray | null {
   const withTabs =
-    /^(\S+) *\t *(TRUE|FALSE) *\t *(\S+) *\t *(TRUE|FALSE) *\t *([^\t]*?) *\t *(\S+) *(?:\t *(.*))?$/i;
+    /^(\S+) *\t *(TRUE|FALSE) *\t *(\S+) *\t *(TRUE|FALSE) *\t *([^\t]*?) *\t *([^\t]*?) *(?:\t *(.*))?$/i;
   // Editors and chat windows turn the tabs into spaces.
   const withSpaces = /^(\S+)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)\s+(?:(-?\d\S*)\s+)?(\S+)\s*(.*)$/i;
   return withTabs.exec(line) ?? withSpaces.exec(line);

@@ -34,6 +34,10 @@ test.each([
   expect(parseCookies(text, 'file')).toEqual([COOKIE]);
 });
 
+test('tabs alone part the fields of a line that has them', () => {
+  expect(parseCookies(LINE.replace('sid', 'my sid'), 'file')).toEqual([{ ...COOKIE, name: 'my sid' }]);
+});
+
 test('a cookie may have no value and no expiry', () => {
   expect(parseCookies('localhost\tFALSE\t/\tFALSE\t0\tflag\t', 'file')).toMatchObject([
     { name: 'flag', value: '', expires: -1 },

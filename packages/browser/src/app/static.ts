@@ -46,9 +46,15 @@ function handlerFor(root: string, mount: string, spa: boolean) {
     const inner = `/${path.slice(mount.length)}`;
     // Generators write guide.html beside guide/, and link to it as /guide.
     const url = existsSync(join(root, `${inner}.html`)) ? `${inner}.html` : inner;
+    // A route may share its name with a folder of assets, and must not be sent to /images/.
+    if (isFolderWithoutPage(join(root, url))) return missing();
     // A host that takes forms shows the page that they name.
     files(Object.assign(request, { originalUrl: asked, url, method: 'GET' }), response, missing);
   };
+}
+
+function isFolderWithoutPage(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory() && !existsSync(join(path, 'index.html'));
 }
 
 // Answering every path with the index page would hide the dead links of a site that has no router.

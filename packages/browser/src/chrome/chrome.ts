@@ -27,7 +27,7 @@ export class Chrome {
     private readonly parts: { pipe: Pipe; watches: Watches; profile: string },
   ) {}
 
-  /** We start the process ourselves, so that it starts while Playwright loads: each takes a third of a second. */
+  /** We start the process ourselves, so that it starts while Playwright loads. */
   static async start(folder: string, options: { headed: boolean; env?: NodeJS.ProcessEnv }): Promise<Chrome> {
     const { headed } = options;
     const program = await findBrowser({ headed });
@@ -46,12 +46,15 @@ export class Chrome {
     child.on('error', keep).stderr?.on('data', keep);
     const pipe = new Pipe(child.stdio[3] as Writable, child.stdio[4] as Readable);
     const watches = new Watches(pipe);
+    const answered = pipe.send('Browser.getVersion');
+    // It is awaited once Playwright has loaded.
+    answered.catch(() => {});
     try {
       const { playwright, saveCode } = loadPlaywright();
       const { chromium, selectors } = playwright;
       engine ??= selectors.register('gstack', ENGINE, { contentScript: true });
       await engine;
-      if (!(await within(START_MS, pipe.send('Browser.getVersion')))) throw new Error('It did not answer.');
+      if (!(await within(START_MS, answered))) throw new Error('It did not answer.');
       const browser = await chromium.connectOverCDP(pipe.transport, {
         artifactsDir: profile,
         timeout: START_MS,
@@ -86,10 +89,17 @@ export class Chrome {
   }
 
   async watchOf(page: Page): Promise<PageWatch> {
+    const [only, another] = this.parts.watches.all();
+    if (only && !another) return only;
     const session = await page.context().newCDPSession(page);
     const { targetInfo } = await session.send('Target.getTargetInfo');
     session.detach().catch(() => {});
     return this.parts.watches.of(targetInfo.targetId);
+  }
+
+  /** Also those whose first page is still on its way, of which Playwright has not told yet. */
+  tabsOpenedBy({ targetId }: PageWatch): PageWatch[] {
+    return this.parts.watches.all().filter(({ openerId }) => openerId === targetId);
   }
 
   async kill(): Promise<void> {

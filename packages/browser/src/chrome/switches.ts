@@ -44,6 +44,8 @@ const FEATURES_OFF = [
   'AimEnabled',
   'AutofillServerCommunication',
   'AvoidUnnecessaryBeforeUnloadCheckSync',
+  // It holds a page's timers back until the next frame, which each action would then wait for.
+  'DeferRendererTasksAfterInput',
   'DestroyProfileOnBrowserClose',
   'HttpsFirstBalancedModeAutoEnable',
   'HttpsUpgrades',

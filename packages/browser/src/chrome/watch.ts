@@ -25,6 +25,8 @@ export class PageWatch {
     /** Also the id of the main frame. */
     readonly targetId: string,
     readonly send: Send,
+    /** The target id of the tab that opened this one. */
+    readonly openerId?: string,
   ) {}
 
   /** The main frame is on its way to another document. */
@@ -95,18 +97,23 @@ export class Watches {
     pipe.onEvent = (event) => this.dispatch(event);
   }
 
+  all(): PageWatch[] {
+    return [...new Set([...this.sessions.values()].map(({ watch }) => watch))];
+  }
+
   of(targetId: string): PageWatch {
-    const found = [...this.sessions.values()].find(({ watch }) => watch.targetId === targetId);
+    const found = this.all().find((watch) => watch.targetId === targetId);
     if (!found) throw new Error('The tab has closed.');
-    return found.watch;
+    return found;
   }
 
   private dispatch({ method = '', params, sessionId }: Message): void {
     const source = sessionId ? this.sessions.get(sessionId) : undefined;
     if (method === 'Target.attachedToTarget') {
       const send: Send = (command, values) => this.pipe.send(command, values, params.sessionId);
-      const isTab = !sessionId && params.targetInfo.type === 'page';
-      const watch = isTab ? new PageWatch(params.targetInfo.targetId, send) : source?.watch;
+      const { type, targetId, openerId } = params.targetInfo;
+      const isTab = !sessionId && type === 'page';
+      const watch = isTab ? new PageWatch(targetId, send, openerId) : source?.watch;
       if (watch) this.sessions.set(params.sessionId, { watch, send });
     } else if (method === 'Target.detachedFromTarget') {
       const gone = this.sessions.get(params.sessionId);

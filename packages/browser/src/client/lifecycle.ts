@@ -32,7 +32,7 @@ export async function exchangeOnceUp(
   state: DaemonState,
   request: Omit<Request, 'token'>,
 ): Promise<Reply | Silence> {
-  for (const start = Date.now(); ; await sleep(15)) {
+  for (const start = Date.now(); ; await sleep(5)) {
     const outcome = await exchange(state, request);
     if (outcome !== 'unreachable' || !daemonLives(state) || Date.now() - start > START_MS) return outcome;
   }
@@ -70,10 +70,10 @@ function spawnDaemon({ root, session }: Place, carried: Carried): DaemonState {
   // A socket's path may be about 100 bytes long, and Chromium puts one of its own in here.
   const temporary = tmpdir().length > 36 && process.platform !== 'win32' ? '/tmp' : tmpdir();
   const folder = mkdtempSync(join(temporary, 'gstack-browse-'));
-  // A small young generation keeps the daemon's memory flat. It makes no TLS calls, so it needs no certificates.
-  const argv = ['--max-semi-space-size=2', packageFile('dist/gstack.cjs'), 'browse-daemon', folder, root];
+  const argv = [packageFile('dist/gstack.cjs'), 'browse-daemon', folder, root];
   const child = spawn(process.execPath, session ? [...argv, session] : argv, {
     cwd: folder,
+    // It makes no TLS calls, and reading certificates triples Node's start.
     env: childEnvironment({ NODE_EXTRA_CA_CERTS: undefined }),
     detached: true,
     stdio: ['ignore', 'ignore', openSync(join(folder, 'log'), 'w')],

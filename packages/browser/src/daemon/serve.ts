@@ -2,7 +2,6 @@ import { chmodSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
 import { GstackError, parseDuration } from '@gstack/core';
 import { HEARTBEAT_MS, type Request } from '../protocol.ts';
 import { type DaemonState, readState, socketPath, statePath, writeState } from '../state-file.ts';
@@ -14,8 +13,6 @@ const LARGEST_REQUEST = 8 * 1024 * 1024;
 
 /** The daemon's whole life. No web page can reach the socket, which only its owner can open. */
 export async function serve([folder = '', root = '', session]: string[]): Promise<void> {
-  // Left alone, V8 lets garbage pile up to several times the live heap before it collects.
-  setFlagsFromString('--heap-growing-percent=10');
   const state = await stateOf(folder, root, session);
   const daemon = new Daemon(state);
   const idleMs = parseDuration(process.env.GSTACK_BROWSE_IDLE ?? '') ?? IDLE_MS;

@@ -1,3 +1,4 @@
+import type { PageWatch } from '../chrome/watch.ts';
 import { retry, within } from '../time.ts';
 import type { Call } from './call.ts';
 
@@ -14,7 +15,10 @@ export async function settle(call: Call): Promise<void> {
   const awaitsTab = () => watch.windowsOpened - before.windows > session.tabsOpened - before.tabs;
   const isQuiet = () =>
     page.isClosed() || (requests().length === 0 && !awaitsTab() && session.saving.size === 0);
-  const hasArrived = () => page.isClosed() || !watch.isNavigating;
+  const isKnown = (opened: PageWatch) => session.tabs.some((tab) => tab.watch === opened);
+  // A new tab's first page is a navigation too, however slow its server.
+  const loadsTab = () => awaitsTab() && !session.chrome.tabsOpenedBy(watch).every(isKnown);
+  const hasArrived = () => page.isClosed() || !(watch.isNavigating || loadsTab());
 
   if (call.hasDrained && hasArrived() && isQuiet()) return;
   let end: number | undefined;

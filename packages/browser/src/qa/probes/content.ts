@@ -53,7 +53,7 @@ export function findLeakedValues(): Observation[] {
   const SURE =
     /[$€£¥₹] ?(NaN|undefined)|(NaN|undefined) ?(%|[€£°]|px)|undefined ?undefined|NaN[/:.-]NaN|^(hello|hi|welcome( back)?),? (undefined|\[object)/i;
   const IN_A_SLOT =
-    /(^|[:,#(=×] ?|\d )@(\W*$| ?[|·/)])|^@( [a-z]+){1,2}\W*$|: @|\b(of|as|by|in|on|at|for|from) @\W*$|\b(have|has|found|showing) @ /i;
+    /(^|[:,#(=×·•|] ?|\d )@(\W*$| ?[|·•/)])|(^|[·•|] )@( [a-z]+){1,2}\W*$|: @|\b(of|as|by|in|on|at|for|from) @\W*$|\b(have|has|found|showing) @ /i;
   const IN_PROSE =
     /["'`“‘]@|\b(is|are|be|was|returns?|or|and|not|an?|the|left|remains?|means) @|@ (behaviou?r|variable|value|reference|symbol|is|and|or|in|if|when|means)\b/i;
   const CODE =
