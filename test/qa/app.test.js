@@ -101,6 +101,14 @@ test('serves a folder as static hosts do, and keeps its dotfiles to itself', asy
   });
 });
 
+test('a route of a single-page app may share its name with a folder of assets', async () => {
+  const sandbox = machine().write({
+    'dist/index.html': page(`${links('/images')}<script>document.write(location.pathname)</script>`),
+    'dist/images/notes.txt': '',
+  });
+  expect((await json(sandbox, 'qa', 'dist', '--pages', '/images', ...QUICK)).pages).toEqual(['/images']);
+});
+
 test('reaches pages behind a login with a flow or a saved state, and says so without one', async () => {
   const site = await serve({
     '/': page(links('/account')),

@@ -145,8 +145,10 @@ export function installDom(): void {
 /** Ends fades and slides, so that things are judged where they come to rest. */
 export function finishAnimations(): void {
   for (const animation of document.getAnimations()) {
-    const ends = Number.isFinite(animation.effect?.getComputedTiming().endTime);
-    if (ends && animation.playState === 'running' && animation.playbackRate !== 0) animation.finish();
+    if (animation.playState !== 'running' || animation.playbackRate === 0) continue;
+    if (Number.isFinite(animation.effect?.getComputedTiming().endTime)) animation.finish();
+    // With no GPU, drawing one pulsing dot for ever takes more time than all that we do.
+    else animation.pause();
   }
 }
 
