@@ -79,6 +79,16 @@ describe.each(Object.entries(CLIENTS))('%s as a reviewer', (name, { answer, read
     expect([how, details.reviewers]).toMatchObject(['independent', [{ reviewer: name, inputTokens: 5000 }]]);
   });
 
+  test('a path after an @ in the change is text, and attaches no file', async () => {
+    const repo = reviewed({ reviewer: name }).write({ '../home/notes.txt': 'Not for the reviewer.\n' });
+    repo.stage({ 'a.js': `// See @~/notes.txt and @${repo.path('../home/notes.txt')} for more.\n` });
+    const argv = [process.execPath, CLI, 'run', 'review'];
+    const { code, output, requests } = await runBesideModel(name, repo, argv, [answer(CLEAN)]);
+    expect(code, output).toBe(0);
+    expect(JSON.stringify(requests)).toContain('See @~/notes.txt and @/');
+    expect(JSON.stringify(requests).includes('Not for the reviewer')).toBe(false);
+  });
+
   test('a finding closes the gate', async () => {
     const result = await review(name, [answer({ ...CLEAN, findings: [BUG] })]);
     expect(result).toMatchObject({ code: 1, findings: [{ file: 'a.js', line: 2 }] });
