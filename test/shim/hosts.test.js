@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { HOSTS, hostNamed } from '@gstack/hooks';
+import { addHooks, HOSTS, hookFileText, hostNamed } from '@gstack/hooks';
 import { expect, test } from 'vitest';
 import { machine } from '../support/machine.js';
 import { LINTED, REVIEWED } from '../support/project.js';
@@ -80,6 +80,47 @@ test("OpenCode's plugin throws for a denial and is quiet otherwise", () => {
   expect(result).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/^gstack: the commit gate is closed/),
+  });
+});
+
+test('the tools that only one host has are covered, and Copilot gets the reason as JSON', () => {
+  const repo = closedAndFrozen();
+  const answer = (host, tool, input) => callHook(repo, payload(repo, tool, input), { host });
+  expect(answer('claude', 'Monitor', { command: 'git push --no-verify' }).code).toBe(2);
+  expect(answer('kiro', 'delete_file', { targetFile: 'b.js' }).code).toBe(2);
+  expect(answer('kiro', 'execute_pwsh', { command: 'Remove-Item -Recurse src' }).code).toBe(2);
+  expect(answer('cursor', 'Shell', { command: 'touch b.js', cwd: repo.path('src') })).toMatchObject(PASS);
+  const editor = (command) => answer('copilot', 'str_replace_editor', { command, path: 'b.js' });
+  expect(editor('view')).toMatchObject(PASS);
+  expect(editor('create').json().permissionDecisionReason).toContain('b.js is frozen');
+});
+
+test('the line for Windows needs no sh of its own, and holds in a worktree and without the launcher', () => {
+  const repo = closedAndFrozen();
+  repo.git('worktree', 'add', '-q', '../other');
+  const { powershell } = JSON.parse(repo.read('.github/hooks/gstack.json')).hooks.preToolUse[0];
+  const [, alias] = /^git -c '([^'"]+)' gstack-hook; exit \$LASTEXITCODE$/.exec(powershell);
+  const codeOf = (folder, command) =>
+    folder.run(['git', '-c', alias, 'gstack-hook'], { input: payload(folder, 'bash', { command }) }).code;
+  const codes = (folder) => ['ls', 'git commit -am x'].map((command) => codeOf(folder, command));
+  expect(codes(repo.at('src'))).toEqual([0, 2]);
+  expect(codes(repo.at('../other').write({ 'src/a.js': 'two\n' }))).toEqual([0, 2]);
+  expect(codes(repo.write({ '.gstack/bin': null }))).toEqual([0, 2]);
+});
+
+test("Droid's new hook file keeps the hooks of its settings, which it would switch off", () => {
+  const theirs = [{ hooks: [{ type: 'command', command: 'make format' }] }];
+  const files = { '.factory/settings.json': JSON.stringify({ hooks: { PostToolUse: theirs } }) };
+  const droid = hostNamed('droid');
+  const written = JSON.parse(
+    addHooks(
+      droid,
+      hookFileText(droid, (file) => files[file]),
+    ),
+  );
+  expect(written).toMatchObject({
+    PostToolUse: theirs,
+    PreToolUse: [{ matcher: expect.stringContaining('Execute') }],
   });
 });
 

@@ -9,7 +9,7 @@ export { boundaryEntry } from './guards/freeze.ts';
 export { hookCommand } from './hosts/hook-command.ts';
 export type { HookEvent, Host } from './hosts/host.ts';
 export { whyInactive } from './hosts/inactive.ts';
-export { addHooks, hasHooks, removeHooks } from './hosts/settings.ts';
+export { addHooks, hasHooks, hookFileText, removeHooks } from './hosts/settings.ts';
 export { HOSTS, hostNamed, settingsFiles } from './hosts/table.ts';
 export { forgetPaths, launcherText, rememberPaths } from './launcher/launcher.ts';
 export { shimFragment } from './shim/filter.ts';

@@ -13,7 +13,7 @@ import {
 } from '@gstack/core';
 import { GIT_HOOKS } from '../git-hooks/table.ts';
 import { HOSTS, settingsFiles } from '../hosts/table.ts';
-import { isUnknown } from '../shell/call.ts';
+import { isUnknown, withSlashes } from '../shell/call.ts';
 import { folderAbove } from '../shell/places.ts';
 import { entryPath, expandGlob, nameIn, realPath } from './paths.ts';
 import type { Write } from './writes.ts';
@@ -68,7 +68,7 @@ export function ownFile({ path, how }: Write, project: string | undefined): OwnF
 
 /** `find . -name pre-commit` reaches into folders that a glob leaves out. */
 function searchedHooks(path: string): string[] {
-  const [start, name = '*'] = path.split('/**/');
+  const [start, name = '*'] = withSlashes(path).split('/**/');
   return name === '*'
     ? []
     : ['.git/hooks', '.husky']

@@ -10,6 +10,7 @@ const SET = /./;
 const OFF = /^(0|false|\$\{.*)$/;
 /** What hook managers read, and the values that make them skip hooks. */
 const SWITCHES: Record<string, RegExp> = {
+  GSTACK_JOINED: SET,
   HUSKY: OFF,
   HUSKY_SKIP_HOOKS: SET,
   LEFTHOOK: OFF,
@@ -26,12 +27,16 @@ const SWITCHES: Record<string, RegExp> = {
   HK_SKIP_STEPS: SET,
 };
 
-const HOOK_SETTING = /^(core\.hookspath|hook\..+|include\.path)$/i;
+const HOOK_SETTING = /^(core\.hookspath|hook\..+|include(if\..+)?\.path)$/i;
 /** They make commits, and run some hooks on the way. */
 const REPLAYING = ['merge', 'pull', 'rebase', 'am', 'cherry-pick', 'revert'];
 /** They commit or push, and run no hook. */
 const PLUMBING = ['commit-tree', 'send-pack', 'fast-import'];
 const MANAGERS = ['gstack', 'husky', 'lefthook', 'pre-commit', 'prek'];
+const OVERWRITE = ['-f', '--overwrite'];
+/** They commit or push through git, and hand this option on to it. */
+const FRONT_ENDS = ['gt', 'cz', 'git-cz', 'stg', 'lerna', 'standard-version', 'commit-and-tag-version'];
+const HANDED_ON = ['--no-verify', '--no-commit-hooks'];
 
 /** What in this call would skip or switch off git hooks, as the words to show. */
 export function hookSkipping(call: Call, isLast: boolean): string | undefined {
@@ -48,6 +53,7 @@ export function hookSkipping(call: Call, isLast: boolean): string | undefined {
   if (call.name === 'export' && isLast && !call.parent) {
     return call.args.find((arg) => isSwitchedOff(...(arg.split('=') as [string, string?])));
   }
+  if (FRONT_ENDS.includes(call.name)) return call.args.find((arg) => HANDED_ON.includes(arg));
   return uninstalling(call);
 }
 
@@ -80,7 +86,7 @@ function changesHookSetting(args: string[]): boolean {
   const [key = '', value] = verb ? rest : options.operands;
   const removesSection = verb?.endsWith('section') || options.has('--remove-section', '--rename-section');
   if (removesSection) return key.toLowerCase() === 'core';
-  if (!HOOK_SETTING.test(key) || key.toLowerCase() === 'include.path') return false;
+  if (!HOOK_SETTING.test(key) || /^include/i.test(key)) return false;
   if (verb === 'get' || options.has('--get', '--get-all', '--get-regexp')) return false;
   return value !== undefined || verb === 'unset' || options.has('--unset', '--unset-all');
 }
@@ -88,6 +94,10 @@ function changesHookSetting(args: string[]): boolean {
 function uninstalling({ name, args }: Call): string | undefined {
   if (args.includes('--help') || args.includes('--dry-run')) return undefined;
   if (MANAGERS.includes(name) && afterWords(args, ['uninstall'])) return `${name} uninstall`;
+  // These write their own hook over the one that is there.
+  if (name === 'husky' && args[0] === 'init') return 'husky init';
+  const overwrites = afterWords(args, ['install'])?.find((arg) => OVERWRITE.includes(arg));
+  if (overwrites && /^(pre-commit|prek)$/.test(name)) return `${name} install ${overwrites}`;
   const removed = PACKAGE_MANAGERS.includes(name)
     ? afterWords(args, [/^(uninstall|remove|rm|un)$/])
     : undefined;
@@ -100,6 +110,7 @@ export function skipTriggers(): Trigger[] {
     ...always([...Object.keys(SWITCHES), 'GIT_CONFIG_*', ...PLUMBING.map((command) => `git ${command}`)]),
     ...REPLAYING.map((command) => ({ word: `git ${command}`, needs: ['--no-v*', '-n*', '-[!-]*n*'] })),
     { word: 'git config', needs: ['[Cc][Oo][Rr][Ee]*', '[Hh][Oo][Oo][Kk].*'] },
-    ...MANAGERS.map((word) => ({ word, needs: ['uninstall', 'remove', 'rm', 'un'] })),
+    ...MANAGERS.map((word) => ({ word, needs: ['uninstall', 'remove', 'rm', 'un', 'init', ...OVERWRITE] })),
+    ...FRONT_ENDS.map((word) => ({ word, needs: HANDED_ON })),
   ];
 }

@@ -1,11 +1,11 @@
 import { basename, join } from 'node:path';
-import { type Call, pathFrom } from '../shell/call.ts';
+import { type Call, hasGlob, pathFrom } from '../shell/call.ts';
 import { parseFind } from '../shell/find.ts';
 import { gitCall } from '../shell/git-call.ts';
 import { parseOptions } from '../shell/options.ts';
 import { peek } from '../shell/places.ts';
 import { patchedFiles } from './patch.ts';
-import { isFolder } from './paths.ts';
+import { expandGlob, isFolder } from './paths.ts';
 import { always, spellings, type Trigger } from './trigger.ts';
 
 export interface Write {
@@ -20,6 +20,9 @@ interface Writer {
   with?: string[];
   writes(call: Pick<Call, 'args' | 'cwd' | 'input'>): Write[];
 }
+
+/** How rsync and scp name another machine. One letter is a drive. */
+export const OTHER_HOST = /^[\w@.-]{2,}:/;
 
 const all = (how: Write['how'], paths: string[]): Write[] => paths.map((path) => ({ path, how }));
 
@@ -49,12 +52,22 @@ const copier = (spec = '', sources?: Write['how']): Writer => ({
     const options = parseOptions(args, `-t= --target-directory= ${spec}`);
     const from = [...options.operands];
     const to = options.value('-t', '--target-directory') ?? from.pop();
-    if (to === undefined || from.length === 0 || /^[\w@.-]+:/.test(to)) return [];
+    if (to === undefined || from.length === 0 || OTHER_HOST.test(to)) return [];
     const into = to.endsWith('/') || from.length > 1 || isFolder(pathFrom(cwd, to));
-    const targets = into ? from.map((source) => join(to, basename(source))) : [to];
+    // A pattern stands for what it matches where it is, and not where it goes.
+    const names = from.flatMap((source) =>
+      hasGlob(source) ? namesMatching(pathFrom(cwd, source)) : basename(source),
+    );
+    const targets = into ? names.map((name) => join(to, name)) : [to];
     return [...all('edit', targets), ...(sources ? all(sources, from) : [])];
   },
 });
+
+/** With no match, `[id].tsx` is a name. What a `*` will match once the line has run cannot be told. */
+function namesMatching(pattern: string): string[] {
+  const names = expandGlob(pattern).map((path) => basename(path));
+  return names.length > 0 || basename(pattern) === '*' ? names : [basename(pattern)];
+}
 
 const patcher: Writer = {
   writes({ args, cwd, input }) {

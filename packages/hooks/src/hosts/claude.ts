@@ -13,14 +13,14 @@ export const claude: Host = {
   // A plain command line, because Cursor and Copilot CLI read this file too and may not know `args` or `if`.
   settings: matcherGroups(),
   projectVariable: 'CLAUDE_PROJECT_DIR',
-  runsHooksInSh: true,
+  hookShell: 'sh',
   events: {
     'pre-tool': 'PreToolUse',
     'post-tool': 'PostToolUse',
     'session-start': 'SessionStart',
     stop: 'Stop',
   },
-  tools: { shell: ['Bash', 'PowerShell'], edit: ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'] },
+  tools: { shell: ['Bash', 'PowerShell', 'Monitor'], edit: ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'] },
   asksIn: ['default', 'manual', 'acceptEdits', 'plan'],
   offSwitch: { path: ['disableAllHooks'], value: true },
   jsonReasonUnder: 'CLAUDE_CODE_CHILD_SESSION',

@@ -26,7 +26,8 @@ export async function codexApproval(root: string): Promise<string | undefined> {
 }
 
 function listHooks(cwd: string): Promise<ListedHook[] | undefined> {
-  const server = spawn('codex', ['app-server'], {
+  // Not `startProcess`, which closes the input at once. sh finds npm's script on Windows too.
+  const server = spawn('sh', ['-c', 'exec codex app-server'], {
     cwd,
     env: childEnvironment(),
     stdio: ['pipe', 'pipe', 'ignore'],

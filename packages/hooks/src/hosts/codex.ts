@@ -9,7 +9,7 @@ export const codex: Host = {
   skills: '.agents/skills',
   instructions: 'AGENTS.md',
   file: '.codex/hooks.json',
-  settings: matcherGroups(),
+  settings: matcherGroups({ windowsKey: 'commandWindows' }),
   events: {
     'pre-tool': 'PreToolUse',
     'post-tool': 'PostToolUse',
@@ -17,5 +17,6 @@ export const codex: Host = {
     stop: 'Stop',
   },
   tools: { shell: ['Bash'], edit: ['apply_patch', 'Edit', 'Write'] },
+  powerShellOnWindows: true,
   whyInactive: codexApproval,
 };

@@ -11,14 +11,16 @@ export const copilot: Host = {
   settings: {
     base: { version: 1 },
     list: (event) => ['hooks', event],
-    entry: ({ command, matcher, timeoutSeconds }) => ({
+    entry: ({ command, powershell, matcher, timeoutSeconds }) => ({
       type: 'command',
       bash: command,
+      powershell,
       matcher,
       timeoutSec: timeoutSeconds,
     }),
   },
   events: { 'pre-tool': 'preToolUse' },
-  tools: { shell: ['bash', 'powershell'], edit: ['edit', 'create', 'apply_patch'] },
+  tools: { shell: ['bash', 'powershell'], edit: ['edit', 'create', 'apply_patch', 'str_replace_editor'] },
+  flatReason: true,
   caveat: 'with -p, only when GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS is set',
 };

@@ -14,5 +14,5 @@ export const cursor: Host = {
     entry: ({ command, matcher, timeoutSeconds }) => ({ command, matcher, timeout: timeoutSeconds }),
   },
   events: { 'pre-tool': 'preToolUse' },
-  tools: { shell: ['Shell'], edit: ['Write', 'Delete'] },
+  tools: { shell: ['Shell'], edit: ['Write', 'StrReplace', 'Delete'] },
 };

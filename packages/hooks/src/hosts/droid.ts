@@ -8,6 +8,7 @@ export const droid: Host = {
   skills: '.agents/skills',
   instructions: 'AGENTS.md',
   file: '.factory/hooks.json',
+  replaces: '.factory/settings.json',
   // The events go at the top level: a file that wraps them in "hooks" is ignored.
   settings: matcherGroups({ under: [] }),
   projectVariable: 'FACTORY_PROJECT_DIR',

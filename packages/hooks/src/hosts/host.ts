@@ -6,6 +6,8 @@ export interface Hook {
   event: string;
   /** A POSIX shell line. */
   command: string;
+  /** The same for PowerShell, where a host takes a second line for Windows. */
+  powershell: string;
   /** The tools that it is for, as `A|B`. Undefined means all, or an event that has no tool. */
   matcher?: string;
   timeoutSeconds: number;
@@ -41,13 +43,20 @@ export interface Host {
   file: string;
   /** An untracked file that must hold them too. */
   localFile?: string;
+  /** A file whose `hooks` it reads only while `file` does not exist. */
+  replaces?: string;
   settings: JsonSettings | PluginSettings;
   /** The variable that names the project's folder in a hook. */
   projectVariable?: string;
-  /** Its hooks start in a POSIX sh, which can read the launcher itself and so save starting another. */
-  runsHooksInSh?: boolean;
+  /**
+   * `sh`: its hooks start in a POSIX sh, which can read the launcher itself and so save starting another.
+   * `any`: on Windows it gives the same line to PowerShell.
+   */
+  hookShell?: 'sh' | 'any';
   events: Partial<Record<HookEvent, string>>;
   tools: { shell: string[]; edit: string[] };
+  /** On Windows its shell tool takes PowerShell, under the same name. */
+  powerShellOnWindows?: boolean;
   /** It switches git hooks off for the commands that it runs, so the shim is the whole gate. */
   disablesGitHooks?: boolean;
   /** The permission modes in which an `ask` really reaches a person. */
@@ -57,6 +66,8 @@ export interface Host {
    * the variable that tells it from the other hosts that run its hooks.
    */
   jsonReasonUnder?: string;
+  /** It shows stderr to the person only, and gives the model the reason from flat JSON. */
+  flatReason?: boolean;
   /** The setting that switches all its hooks off. */
   offSwitch?: { path: string[]; value: boolean };
   /** Any other reason why installed hooks would not run in this project. */
@@ -66,12 +77,23 @@ export interface Host {
 }
 
 /** The layout that Claude Code introduced: a list of matchers, each with its list of hooks. */
-export function matcherGroups({ under = ['hooks'], timeoutUnitMs = 1000 } = {}): JsonSettings {
+export function matcherGroups({
+  under = ['hooks'],
+  timeoutUnitMs = 1000,
+  windowsKey = '',
+} = {}): JsonSettings {
   return {
     list: (event) => [...under, event],
-    entry: ({ command, matcher, timeoutSeconds }) => ({
+    entry: ({ command, powershell, matcher, timeoutSeconds }) => ({
       matcher,
-      hooks: [{ type: 'command', command, timeout: (timeoutSeconds * 1000) / timeoutUnitMs }],
+      hooks: [
+        {
+          type: 'command',
+          command,
+          ...(windowsKey && { [windowsKey]: powershell }),
+          timeout: (timeoutSeconds * 1000) / timeoutUnitMs,
+        },
+      ],
     }),
   };
 }

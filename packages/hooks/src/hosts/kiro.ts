@@ -20,6 +20,9 @@ export const kiro: Host = {
     }),
   },
   events: { 'pre-tool': 'PreToolUse' },
-  tools: { shell: ['execute_bash', 'shell'], edit: ['fs_write', 'write', 'str_replace'] },
+  tools: {
+    shell: ['execute_bash', 'execute_pwsh', 'shell'],
+    edit: ['fs_write', 'fs_append', 'write', 'str_replace', 'delete_file'],
+  },
   caveat: 'in Kiro CLI 3 or later',
 };

@@ -8,13 +8,14 @@ const plugin = ({
 }: Hook) => `// Written by gstack. It asks gstack's shim before each tool call.
 import { spawnSync } from 'node:child_process';
 
-const COMMAND = ${JSON.stringify(command)};
+// git runs an alias in its own sh, which on Windows is not on PATH.
+const HOOK = ${JSON.stringify(['-c', `alias.gstack-hook=!${command}`, 'gstack-hook'])};
 
 export const Gstack = async ({ directory }) => ({
   '${event}': async ({ tool, sessionID }, { args }) => {
     if (!/^(${matcher})$/.test(tool)) return;
     const input = JSON.stringify({ session_id: sessionID, cwd: directory, tool_name: tool, tool_input: args });
-    const { status, stderr } = spawnSync('sh', ['-c', COMMAND], { cwd: directory, input, encoding: 'utf8' });
+    const { status, stderr } = spawnSync('git', HOOK, { cwd: directory, input, encoding: 'utf8' });
     if (status === 2) throw new Error(stderr);
   },
 });

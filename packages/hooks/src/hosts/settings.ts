@@ -26,6 +26,14 @@ export function addHooks(host: Host, text: string | undefined, file = host.file)
   return result;
 }
 
+/** What a host's hook file holds. A new one starts with the hooks that it would otherwise switch off. */
+export function hookFileText(host: Host, read: (file: string) => string | undefined): string | undefined {
+  const text = read(host.file);
+  const replaced =
+    text === undefined && host.replaces ? settingAt(read(host.replaces), ['hooks']) : undefined;
+  return replaced ? `${JSON.stringify(replaced, null, 2)}\n` : text;
+}
+
 /** The text without our hooks, or undefined when nothing else is left and the file can go. */
 export function removeHooks(host: Host, text: string, file = host.file): string | undefined {
   if ('source' in host.settings) return isOurCommand(text) ? undefined : text;
@@ -53,7 +61,8 @@ export function hasHooks(host: Host, text: string | undefined, file = host.file)
 /** One value of a settings file, read as leniently as its host would. */
 export function settingAt(text: string | undefined, path: string[]): unknown {
   const tree = parseTree(text ?? '');
-  return tree && findNodeAtLocation(tree, path)?.value;
+  const node = tree && findNodeAtLocation(tree, path);
+  return node && getNodeValue(node);
 }
 
 function treeOf(text: string, file: string): Node {

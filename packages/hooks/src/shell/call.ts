@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { resolve } from 'node:path';
+import { basename, resolve, sep } from 'node:path';
 
 /** One program that a line would start. A value that only running could tell is left as `${NAME}`. */
 export interface Call {
@@ -45,16 +45,24 @@ export function hasGlob(word: string): boolean {
 export function programName(word: string): string {
   // `$GIT commit`: the variable's name is the best evidence there is.
   if (/^\$\{git(_?(bin|cmd|exe|path))?\}$/i.test(word)) return 'git';
-  return word
-    .slice(word.lastIndexOf('/') + 1)
-    .replace(/(?<=.)(\.(exe|cmd|[\d.]+)|@.*|(?<=^gstack)\.cjs)$/, '');
+  return basename(word).replace(/(?<=.)(\.(exe|cmd|[\d.]+)|@.*|(?<=^gstack)\.cjs)$/, '');
 }
 
 /** A path that starts with an unknown value could be anywhere, so it stays as it is. */
 export function pathFrom(cwd: string, word: string): string {
-  if (word.startsWith('${')) return word;
+  if (word.startsWith('${') || word.startsWith('/dev/fd/')) return word;
   if (word === '~' || word.startsWith('~/')) return resolve(homedir(), word.slice(2));
-  return cwd.startsWith('${') && !word.startsWith('/') ? `${cwd}/${word}` : resolve(cwd, word);
+  return cwd.startsWith('${') && !word.startsWith('/') ? `${cwd}/${word}` : resolve(cwd, nativePath(word));
+}
+
+/** Git Bash spells `C:\p` as `/c/p`. */
+export function nativePath(path: string): string {
+  return process.platform === 'win32' ? path.replace(/^\/([a-z])(\/|$)/i, '$1:/') : path;
+}
+
+/** For matching a path against a pattern that is written with `/`. */
+export function withSlashes(path: string): string {
+  return path.replaceAll(sep, '/');
 }
 
 /** A container often has the project mounted, so a commit there may be one of ours. Another machine's is not. */

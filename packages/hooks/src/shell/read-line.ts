@@ -192,9 +192,13 @@ class LineReader {
   }
 
   private launch(launch: Launch, parent: Call, from: Scope): string | undefined {
-    // An alias that runs itself has shown all that it does.
-    const same = ({ name, args, cwd }: Call) =>
-      name === parent.name && cwd === parent.cwd && args.every((arg, at) => arg === parent.args[at]);
+    // An alias or a script that runs itself has shown all that it does. An alias gains arguments on each round.
+    const same = ({ name, args, cwd, input }: Call) =>
+      name === parent.name &&
+      cwd === parent.cwd &&
+      input === parent.input &&
+      (name === 'git' || args.length === parent.args.length) &&
+      args.every((arg, at) => arg === parent.args[at]);
     if (lineage(parent).slice(1).some(same)) return undefined;
 
     const scope = Object.assign(from.fork(), { parent, outputs: [], remote: from.remote || !!launch.remote });

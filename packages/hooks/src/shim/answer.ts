@@ -16,7 +16,10 @@ export interface Answer {
   stderr?: string;
 }
 
-export function answerFor(objections: Objection[], { canAsk = false, jsonReason = false } = {}): Answer {
+export function answerFor(
+  objections: Objection[],
+  { canAsk = false, jsonReason = false, flatReason = false } = {},
+): Answer {
   if (objections.length === 0) return { exitCode: 0 };
   const firm = objections.filter(({ unattended }) => unattended === undefined);
   const shown = firm.length > 0 ? firm : objections;
@@ -24,6 +27,12 @@ export function answerFor(objections: Objection[], { canAsk = false, jsonReason 
   if (canAsk && firm.length === 0) return { exitCode: 0, stdout: decision('ask', reasons.join('\n')) };
   const advice = new Set(shown.flatMap(({ unattended }) => unattended ?? []));
   const stderr = [...reasons, ...advice].join('\n');
+  if (flatReason)
+    return {
+      exitCode: 2,
+      stderr,
+      stdout: JSON.stringify({ permissionDecision: 'deny', permissionDecisionReason: stderr }),
+    };
   return { exitCode: 2, stderr, stdout: jsonReason ? decision('deny', stderr) : undefined };
 }
 

@@ -3,6 +3,7 @@ import { GstackError } from '@gstack/core';
 import { patchedFiles } from '../guards/patch.ts';
 import type { HookEvent, Host } from '../hosts/host.ts';
 import { HOSTS } from '../hosts/table.ts';
+import { nativePath } from '../shell/call.ts';
 import { fromPowerShell } from '../shell/powershell.ts';
 
 /** What a host tells its hook, in one shape for all hosts. */
@@ -24,10 +25,10 @@ type Fields = Record<string, unknown>;
 
 /** Arguments by which a shell tool is told to start in another folder. */
 export const FOLDER_FIELDS = ['dir_path', 'directory', 'workdir', 'working_dir', 'working_directory'];
-const PATH_FIELDS = ['file_path', 'filePath', 'notebook_path', 'path', 'target_file'];
+const PATH_FIELDS = ['file_path', 'filePath', 'notebook_path', 'path', 'target_file', 'targetFile'];
 
 export function isPowerShell(tool: string): boolean {
-  return tool.toLowerCase() === 'powershell';
+  return /^(powershell|execute_pwsh)$/i.test(tool);
 }
 
 export function readPayload(host: Host, text: string): Payload {
@@ -38,6 +39,11 @@ export function readPayload(host: Host, text: string): Payload {
   const line = textOf(input, 'command', 'cmd');
   // Some hosts run Claude Code's hooks with their own tools' names, so every host's names count.
   const isA = (kind: 'shell' | 'edit') => HOSTS.some((each) => each.tools[kind].includes(tool));
+  const inPowerShell = isPowerShell(tool) || (process.platform === 'win32' && host.powerShellOnWindows);
+  // Copilot's editor reads files too.
+  const isEdit = isA('edit') && line !== 'view';
+  // Cursor's shell tool says where it starts. With no tool's input, the payload's own `cwd` is in use already.
+  const ownFolder = input === raw ? undefined : textOf(input, 'cwd');
   const eventName = textOf(raw, 'hook_event_name');
   return {
     event: (Object.keys(host.events) as HookEvent[]).find((event) => host.events[event] === eventName),
@@ -47,11 +53,11 @@ export function readPayload(host: Host, text: string): Payload {
     shell:
       line !== undefined && (isA('shell') || tool === '')
         ? {
-            line: isPowerShell(tool) ? fromPowerShell(line) : line,
-            cwd: resolve(cwd, nativePath(textOf(input, ...FOLDER_FIELDS) ?? '.')),
+            line: inPowerShell ? fromPowerShell(line) : line,
+            cwd: resolve(cwd, nativePath(textOf(input, ...FOLDER_FIELDS) ?? ownFolder ?? '.')),
           }
         : undefined,
-    edits: isA('edit') ? editedFiles(input).map((file) => resolve(cwd, nativePath(file))) : [],
+    edits: isEdit ? editedFiles(input).map((file) => resolve(cwd, nativePath(file))) : [],
     raw,
   };
 }
@@ -60,11 +66,6 @@ function editedFiles(input: Fields): string[] {
   const named = textOf(input, ...PATH_FIELDS);
   if (named !== undefined) return [named];
   return Object.values(input).flatMap((value) => (typeof value === 'string' ? patchedFiles(value) : []));
-}
-
-/** Git Bash spells `C:\p` as `/c/p`. */
-function nativePath(path: string): string {
-  return process.platform === 'win32' ? path.replace(/^\/([a-z])\//i, '$1:/') : path;
 }
 
 function fieldsOf(value: unknown): Fields {

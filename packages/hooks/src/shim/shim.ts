@@ -57,5 +57,9 @@ async function beforeTool(host: Host, { cwd, shell, edits, canAsk }: Payload): P
       : edits.some((path) => /\.(gstack|husky|git)\b/.test(path));
     objections = gated ? [undecided(shell ? 'line' : 'edit', error)] : [];
   }
-  return answerFor(objections, { canAsk, jsonReason: !!process.env[host.jsonReasonUnder ?? ''] });
+  return answerFor(objections, {
+    canAsk,
+    flatReason: host.flatReason,
+    jsonReason: !!process.env[host.jsonReasonUnder ?? ''],
+  });
 }

@@ -37,7 +37,7 @@ function dangersOf(call: Call, calls: readonly Call[], home: string): Danger[] {
   const { args, env } = call;
   if (args.some((arg) => DRY_RUN.test(arg))) return [];
   const git = gitCall(call);
-  const danger = git ? gitDanger(git) : (databaseDanger(call) ?? matchRules(COMMAND_RULES, call));
+  const danger = git ? gitDanger(git) : (databaseDanger(call, home) ?? matchRules(COMMAND_RULES, call));
   // A test database is made to be thrown away.
   const settings = [...[...env].map((pair) => pair.join('=')), ...args];
   if (danger?.rule === 'drop-data' && settings.some((each) => /^(\w+_ENV|--env)=test(ing)?$/.test(each)))

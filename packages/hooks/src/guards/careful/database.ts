@@ -1,12 +1,16 @@
-import { type Call, pathFrom } from '../../shell/call.ts';
+import { type Call, isUnknown, pathFrom } from '../../shell/call.ts';
 import { parseOptions } from '../../shell/options.ts';
 import { peek } from '../../shell/places.ts';
+import { realPath } from '../paths.ts';
 import { always, type Trigger } from '../trigger.ts';
 import type { Danger } from './danger.ts';
+import { isTemporary } from './disposable.ts';
 
 const CLIENTS =
   `psql pgcli mysql mariadb mycli sqlite3 sqlite litecli duckdb sqlcmd sqlplus usql cqlsh snowsql trino
   clickhouse clickhouse-client cockroach mongo mongosh redis-cli valkey-cli cypher-shell`.split(/\s+/);
+
+const FILE_CLIENTS = ['sqlite3', 'sqlite', 'litecli', 'duckdb'];
 
 /** Programs that are a database client under one of these words. */
 const CLIENT_WORDS: Record<string, string[]> = {
@@ -40,12 +44,12 @@ const STATEMENTS: [RegExp, string][] = [
 ];
 
 /** Text that is fed to a database client is code. */
-export function databaseDanger(call: Call): Danger | undefined {
+export function databaseDanger(call: Call, home: string): Danger | undefined {
   const { name, args } = call;
   const isClient =
     CLIENTS.includes(name) ||
     (Object.hasOwn(CLIENT_WORDS, name) && CLIENT_WORDS[name]?.some((word) => args.includes(word)));
-  if (!isClient || args.includes(':memory:')) return undefined;
+  if (!isClient || isScratchDatabase(call, home)) return undefined;
   const statements = textsOf(call).flatMap(statementsIn);
   if (/^rollback$/i.test(statements.at(-1) ?? '') && !statements.some((each) => /^commit/i.test(each)))
     return undefined;
@@ -57,6 +61,12 @@ export function databaseDanger(call: Call): Danger | undefined {
   }
   const deletesListed = call.parent?.name === 'xargs' && args.some((arg) => /^(del|unlink)$/i.test(arg));
   return deletesListed ? { rule: 'drop-data', loses: 'every key in that list' } : undefined;
+}
+
+function isScratchDatabase({ name, args, cwd, remote }: Call, home: string): boolean {
+  if (args.includes(':memory:')) return true;
+  const file = FILE_CLIENTS.includes(name) && !remote && args.find((arg) => /^[^-\s]\S*$/.test(arg));
+  return !!file && !isUnknown(file) && isTemporary(realPath(pathFrom(cwd, file)), home);
 }
 
 function textsOf({ name, args, cwd, input = '', remote }: Call): string[] {

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, extname, relative } from 'node:path';
 import { isInside, plural } from '@gstack/core';
-import { type Call, hasGlob, isUnknown, pathFrom } from '../../shell/call.ts';
+import { type Call, hasGlob, isUnknown, pathFrom, withSlashes } from '../../shell/call.ts';
 import { parseOptions } from '../../shell/options.ts';
 import { folderAbove } from '../../shell/places.ts';
 import { entryPath, expandGlob, isFolder, nameIn } from '../paths.ts';
-import { namedWrites, type Write } from '../writes.ts';
+import { namedWrites, OTHER_HOST, type Write } from '../writes.ts';
 import type { Danger } from './danger.ts';
 import { disposable, isPrecious } from './disposable.ts';
 import { changedFiles, isIgnored, nameFiles, trackedFiles, untrackedFiles } from './worktree.ts';
@@ -36,7 +36,7 @@ function removalsOf(call: Call): Write[] {
   const { name, args, cwd } = call;
   if (name === 'rsync') {
     const options = parseOptions(args, '-e= --exclude= --include=');
-    const target = options.operands.at(-1)?.replace(/^[\w@.-]+:/, '${REMOTE}/');
+    const target = options.operands.at(-1)?.replace(OTHER_HOST, '${REMOTE}/');
     const deletes = args.some((arg) => arg.startsWith('--del')) && !options.has('-n');
     return deletes && target ? [{ path: pathFrom(cwd, target), how: 'erase' }] : [];
   }
@@ -110,7 +110,7 @@ function isAllIgnored(root: string, path: string): boolean {
 /** Removing one file is everyday work, unless it is outside the project or holds changes that git has not seen. */
 function lossOfFile(path: string, shown: string, root: string | undefined): string | undefined {
   if (isUnknown(path)) return undefined;
-  if (!root || path.includes('/.git/')) return shown;
+  if (!root || withSlashes(path).includes('/.git/')) return shown;
   return existsSync(path) && changedFiles(root).includes(nameIn(root, path))
     ? `the uncommitted changes in ${shown}`
     : undefined;

@@ -1,6 +1,7 @@
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, relative, sep } from 'node:path';
 import { isInside } from '@gstack/core';
+import { withSlashes } from '../../shell/call.ts';
 import { realPath } from '../paths.ts';
 
 const oneOf = (patterns: string) => new RegExp(`^(${patterns.trim().split(/\s+/).join('|')})$`, 'i');
@@ -33,7 +34,7 @@ const CACHE_PATH =
 
 /** Ignored by git, often, and yet the only copy. */
 const PRECIOUS = oneOf(String.raw`
-  \.env \.env\.(?!example|sample|template|test).* \.env\* (?!.*(test|te?mp)).*\.(db|sqlite3?|rdb|mdb) .*\.(pem|key|p12|keystore|tfstate.*)
+  \.env \.env\.(?!example|sample|template|test).* \.env\* (?!(.*[-_.])?(tests?|testing|te?mp)[-_.\d]).*\.(db|sqlite3?|rdb|mdb) .*\.(pem|key|p12|keystore|tfstate.*)
   id_(rsa|ed25519|ecdsa).* \.git \.ssh \.aws secrets? credentials.* data .*[-_]data pgdata db database uploads media storage backups?`);
 
 const TEMPORARY_VARIABLE =
@@ -51,10 +52,11 @@ export function disposable(path: string, root: string | undefined): 'surely' | '
     return TEMPORARY_VARIABLE.test(path) ? 'surely' : byName(path.split('/').slice(1), true);
   }
   if (root && isInside(root, path)) return byName(relative(root, path).split(sep), true);
-  if (root && isInside(path.replace(/(\/\*+)+$/, ''), root) && !LITTER.test(path)) return undefined;
+  if (root && isInside(withSlashes(path).replace(/(\/\*+)+$/, ''), root) && !LITTER.test(path))
+    return undefined;
   // The folders that lead to the project say nothing about its neighbours.
   const names = relative(root ?? sep, path).split(sep);
-  return isTemporary(path, root) || CACHE_PATH.test(path) ? 'surely' : byName(names, false);
+  return isTemporary(path, root) || CACHE_PATH.test(withSlashes(path)) ? 'surely' : byName(names, false);
 }
 
 function byName(names: string[], inProject: boolean): ReturnType<typeof disposable> {
@@ -75,7 +77,8 @@ function byName(names: string[], inProject: boolean): ReturnType<typeof disposab
     : undefined;
 }
 
-function isTemporary(path: string, root: string | undefined): boolean {
+export function isTemporary(path: string, root: string | undefined): boolean {
+  if (root && isInside(root, path)) return false;
   return [tmpdir(), '/tmp', '/var/tmp', '/dev/shm']
     .map((folder) => realPath(folder))
     .some((folder) => {

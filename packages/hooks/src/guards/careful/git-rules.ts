@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { posix } from 'node:path';
 import { plural } from '@gstack/core';
 import { hasGlob, pathFrom } from '../../shell/call.ts';
 import type { GitCall } from '../../shell/git-call.ts';
@@ -8,7 +9,14 @@ import { spellings, type Trigger } from '../trigger.ts';
 import type { Danger } from './danger.ts';
 import { looksLikeSource } from './deletion.ts';
 import { disposable, isPrecious } from './disposable.ts';
-import { changedFiles, countCommits, isRevision, nameFiles, untrackedFiles } from './worktree.ts';
+import {
+  changedFiles,
+  countCommits,
+  isRevision,
+  nameFiles,
+  trackedFiles,
+  untrackedFiles,
+} from './worktree.ts';
 
 interface GitRule {
   options?: string;
@@ -29,6 +37,13 @@ const changesIn = (cwd: string, paths: string[] = []) =>
 const changesInPaths = (cwd: string, paths: string[]) =>
   !paths.every((path) => disposable(pathFrom(cwd, path), cwd) === 'surely') && changesIn(cwd, paths);
 
+/** Fetching named files from another commit is everyday work, and loses nothing while they are as committed. */
+const takesOverClean = (cwd: string, source: string | undefined, paths: string[]) =>
+  source !== undefined &&
+  source !== 'HEAD' &&
+  paths.every((path) => trackedFiles(cwd, path).includes(posix.normalize(path))) &&
+  changedFiles(cwd, paths).length === 0;
+
 const FORCE = ['-f', '--force'];
 const REWRITES = discards('the present history of the repository, whose commits are all rewritten');
 const UNREACHABLE = discards('the commits that only the reflog still knows');
@@ -47,6 +62,7 @@ const RULES: Record<string, GitRule> = {
       return (
         !indexOnly &&
         !options.has('-p', '--patch', '--ours', '--theirs') &&
+        !takesOverClean(cwd, options.value('-s', '--source'), options.operands) &&
         changesInPaths(cwd, options.operands)
       );
     },
@@ -120,8 +136,9 @@ function checkout(options: Options, cwd: string): Danger | false {
       looksLikeSource(word) ||
       /^:\/$|\/$|\.json$/.test(word)) &&
     !isRevision(cwd, word);
-  const paths = operands.slice(dashesAt ?? (first && isPath(first) ? 0 : 1));
-  return changesInPaths(cwd, paths);
+  const pathsAt = dashesAt ?? (first && isPath(first) ? 0 : 1);
+  const paths = operands.slice(pathsAt);
+  return !takesOverClean(cwd, pathsAt > 0 ? first : undefined, paths) && changesInPaths(cwd, paths);
 }
 
 function clean(options: Options, cwd: string): Danger | false {

@@ -115,6 +115,11 @@ export const INFRA_RULES: CommandRule[] = [
     ],
   },
   {
+    rule: 'rewrite-remote',
+    loses: "the trunk's protection, by merging past its required checks",
+    commands: ['gh pr merge --admin'],
+  },
+  {
     rule: 'delete-files',
     loses: 'everything on that device',
     commands: [

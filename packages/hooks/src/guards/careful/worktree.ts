@@ -1,4 +1,5 @@
 import { Git, listSome, plural, remembered } from '@gstack/core';
+import { hasGlob } from '../../shell/call.ts';
 import { isFolder } from '../paths.ts';
 
 // A line may name hundreds of paths, and nothing runs between the questions about them.
@@ -28,12 +29,22 @@ export function changedFiles(cwd: string, paths: string[] = []): string[] {
 }
 
 export function untrackedFiles(cwd: string, paths: string[] = [], { ignored = false } = {}): string[] {
-  const which = ['--others', '--directory', '--exclude-standard', ...(ignored ? ['--ignored'] : [])];
+  const which = [
+    '--others',
+    '--directory',
+    '--no-empty-directory',
+    '--exclude-standard',
+    ...(ignored ? ['--ignored'] : []),
+  ];
   return ask(cwd, ['ls-files', '-z', ...which, '--', ...paths]);
 }
 
+/** Also a branch that only a remote has, which `git checkout` would follow. */
 export function isRevision(cwd: string, word: string): boolean {
-  return ask(cwd, ['rev-parse', '--quiet', '--verify', '--end-of-options', word]).length > 0;
+  return (
+    ask(cwd, ['rev-parse', '--quiet', '--verify', '--end-of-options', word]).length > 0 ||
+    (!hasGlob(word) && ask(cwd, ['for-each-ref', '--format=%(refname)', `refs/remotes/*/${word}`]).length > 0)
+  );
 }
 
 export function countCommits(cwd: string, range: string[]): number {
