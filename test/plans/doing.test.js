@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { withClock } from '../support/faults.js';
 import { lines } from '../support/project.js';
 import { CLI } from '../support/sandbox.js';
 import { carryOut, commitFor, plan, planned, planPath, summary } from './support.js';
@@ -210,5 +211,58 @@ describe('undo', () => {
       lines(20),
       'passed',
     ]);
+  });
+});
+
+describe('what counts as finished', () => {
+  const truths = (run) => ({ must_haves: { truths: [{ truth: 'It is done', run }] } });
+  const finished = (repo) => repo.gstack('plan', 'waves', '--json').json().finished;
+
+  test('a truth that was weakened after the start needs a reason on the record', () => {
+    const repo = planned(plan('01-01'));
+    repo.gstack('plan', 'start', '01-01');
+    commitFor(repo, '01-01', { 'src/01-01.js': 'not yet', ...plan('01-01', truths('true')) });
+    expect(repo.write(summary('01-01')).gstack('plan', 'verify').code).toBe(0);
+    const refusal = repo.gstack('plan', 'finish');
+    expect(refusal.stdout).toContain('changed or dropped after its start: It is done');
+    expect([refusal.code, repo.follow(refusal).code, repo.gstack('plan', 'finish').code]).toEqual([1, 0, 0]);
+  });
+
+  test('a threat that is opened again, or a new promise, opens the plan', () => {
+    const repo = carryOut(planned(plan('01-01')), '01-01');
+    expect(finished(repo.write(plan('01-01', { title: 'Reworded' })))).toEqual(['01-01']);
+    expect(finished(repo.write(plan('01-01', { threats_open: ['T1'] })))).toEqual([]);
+    expect(finished(repo.write(plan('01-01', truths('test -f more.js'))))).toEqual([]);
+  });
+
+  test("a later milestone's plan has none of its namesake's files, finish or commits", () => {
+    const repo = carryOut(planned(plan('01-01')), '01-01');
+    repo.commit({ '.planning/phases': null }, 'End the milestone');
+    repo.commit(plan('01-01', { files_modified: ['new.js'], ...truths('test -f new.js') }));
+    expect(finished(repo.write(summary('01-01')))).toEqual([]);
+    carryOut(repo.write({ [planPath('01-01', 'SUMMARY')]: null }), '01-01', { 'new.js': 'new\n' });
+    expect(repo.gstack('plan', 'undo', '01-01').code).toBe(0);
+    expect([repo.has('new.js'), repo.has('src/01-01.js')]).toEqual([false, true]);
+  });
+
+  test('a plan that is finished on its branch is to be merged, and holds its files until then', () => {
+    const repo = planned(plan('01-01'), plan('01-02', { files_modified: ['src'] }));
+    repo.gstack('plan', 'start', '01-01', '--worktree');
+    carryOut(repo.at('../repo-plan-01-01'), '01-01');
+    expect(repo.gstack('plan', 'start', '01-02').stdout).toContain('not merged yet');
+    expect(repo.sh(repo.gstack('next', '--json').json().next).code).toBe(0);
+    expect([finished(repo), repo.gstack('plan', 'start', '01-02').code]).toEqual([['01-01'], 0]);
+  });
+
+  test('evidence holds for its content, and a later failure outranks a pass from a clock that is ahead', () => {
+    const must_haves = { truths: ['It reads well', { truth: 'It is up', run: 'test ! -e ../down' }] };
+    const repo = planned(plan('01-01', { must_haves }));
+    repo.gstack('plan', 'start', '01-01');
+    commitFor(repo, '01-01', { 'src/01-01.js': 'done' });
+    repo.write({ ...summary('01-01'), '../seen.json': { 'truth-1': 'Read it aloud.' } });
+    repo.gstack('plan', 'verify', '--evidence', '../seen.json');
+    expect(withClock(repo, 2).gstack('plan', 'verify').code).toBe(0);
+    expect(repo.write({ '../down': '' }).gstack('plan', 'verify').code).toBe(1);
+    expect(repo.gstack('plan', 'finish').stdout).toContain('Its verification failed');
   });
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { TOKEN } from '../scan/support.js';
 import { callHook, edit, guarded, PASS } from '../shim/support.js';
 import { machine } from '../support/machine.js';
 import { project } from '../support/project.js';
@@ -39,6 +40,18 @@ describe('status', () => {
     expect(position(repo)).toBe('ship: git push -u origin HEAD');
     repo.tryPush();
     expect(position(repo)).toBe('ship: ship');
+  });
+
+  test('leaves the scan of the commits to the hook, and marks no check that no gate wants', () => {
+    const stages = { review: { scan: { uses: 'scan' } }, ship: { ok: { uses: 'approval' } } };
+    const repo = project(machine(), { stages, gates: { commit: { require: ['scan'] } } });
+    for (const text of ['1', '2']) repo.stage({ 'a.js': text }).tryCommit();
+    expect(position(repo)).toBe('ship: git push -u origin HEAD');
+    expect(repo.gstack('status').stdout).toMatch(/- ok +skipped +no gate asks/);
+  });
+
+  test('hands over to `next` in a project with a roadmap', () => {
+    expect(position(project(machine(), GUIDED, { '.planning/ROADMAP.md': '' }))).toBe('plan: next');
   });
 
   test('asks for no plan that no gate wants once there is code', () => {
@@ -107,4 +120,15 @@ test('the strict profile keeps an agent from the source until the plan stage has
     code: 2,
     stderr: expect.stringMatching(/stale/),
   });
+});
+
+test("an answer is refused with the brief's dots for a summary or another role's ticket, and keeps no secret", () => {
+  const repo = project(machine(), GUIDED).write({ 'a.js': '1' });
+  const { ticket } = repo.brief();
+  expect(repo.submit({ ticket, summary: '..' }).stderr).toContain('must say what you looked at');
+  const other = repo.gstack('brief', 'office-hours', '--json').json().ticket;
+  expect(repo.submit({ ticket: other }).stderr).toContain('is not for the check "review"');
+  const findings = [{ rule: 'leak', severity: 'high', file: 'a.js', message: `It holds ${TOKEN}` }];
+  expect(repo.submit({ ticket, findings }).code).toBe(1);
+  expect(repo.brief().text).toContain('It holds ********');
 });

@@ -14,7 +14,7 @@ export * from './history/remote.ts';
 export * from './memory/git-state.ts';
 export * from './memory/lessons.ts';
 export * from './memory/threads.ts';
-export * from './plans/active.ts';
+export { activeKey, deactivate } from './plans/active.ts';
 export * from './plans/brief.ts';
 export * from './plans/budget.ts';
 export * from './plans/check.ts';

@@ -1,7 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { printable, type Repo, readText, removeOlderThan, unlessMissing, writeAtomic } from '@gstack/core';
+import {
+  type Check,
+  printable,
+  type Repo,
+  readText,
+  removeOlderThan,
+  unlessMissing,
+  writeAtomic,
+} from '@gstack/core';
 import { refuse } from './refuse.ts';
 
 const KEPT_MS = 7 * 86_400_000;
@@ -32,6 +40,11 @@ export function readTicket<T>(repo: Repo, id: string, again: string): T {
   if (text) return JSON.parse(text) as T;
   if (wellFormed && existsSync(`${pathOf(repo, id)}.used`)) throw usedAlready(id, again);
   throw refuse(`The ticket "${printable(id).slice(0, 80)}" is unknown in this worktree.`, again);
+}
+
+export function requireTicketFor(check: Check, ticket: { definition: string }, again: string): void {
+  if (ticket.definition !== check.definition)
+    throw refuse(`The ticket is not for the check "${check.id}" as it is now defined.`, again);
 }
 
 /** Of two submits at once, one wins. If recording fails, the ticket is good again. */

@@ -123,7 +123,7 @@ export function installedReviewers(): string[] {
   return BUILT_IN_REVIEWERS.filter((name) =>
     name === 'anthropic'
       ? hasKey({ name, kind: name })
-      : folders.some((folder) => existsSync(join(folder, name))),
+      : folders.some((folder) => [name, `${name}.exe`].some((file) => existsSync(join(folder, file)))),
   );
 }
 

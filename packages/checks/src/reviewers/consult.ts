@@ -1,8 +1,7 @@
 // One reviewer, one part: from the prompt to an answer that has been held to the code.
-import { type Context, type Finding, GstackError, printable } from '@gstack/core';
+import { type Context, type Finding, GstackError, MASK, maskSecrets, printable } from '@gstack/core';
 import { answerSchema, locateFindings, parseAnswerJson, validateAnswer } from '@gstack/sprint';
 import * as z from 'zod';
-import { MASK, maskSecrets } from '../scan/secrets.ts';
 import type { Budget } from './budget.ts';
 import { type Ask, type Reply, type Reviewer, type ReviewerKind, totalOf, type Usage } from './reviewer.ts';
 
@@ -101,15 +100,11 @@ function checked(context: Context, data: unknown): Omit<Opinion, 'by'> | GstackE
       each.quote?.includes(MASK) ? { ...each, quote: undefined } : each,
     );
     const located = locateFindings(context, quotable).map(({ anchor: _anchor, ...finding }) => finding);
-    return { summary: maskSecrets(summary), findings: located.map(masked), dismissed };
+    return { summary: maskSecrets(summary), findings: located, dismissed };
   } catch (error) {
     if (error instanceof GstackError) return error;
     throw error;
   }
-}
-
-function masked(finding: Finding): Finding {
-  return { ...finding, message: maskSecrets(finding.message), fix: finding.fix && maskSecrets(finding.fix) };
 }
 
 function excerpt(text: string): string {

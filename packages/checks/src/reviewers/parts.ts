@@ -8,11 +8,11 @@ import {
   documentRoleOf,
   type Finding,
   GstackError,
+  maskSecrets,
   openFindings,
   type Written,
 } from '@gstack/core';
 import { judgeAnswer, judgeDocument, type Piece, pageText, planBrief, planReviewText } from '@gstack/sprint';
-import { maskSecrets } from '../scan/secrets.ts';
 
 export interface Conclusion {
   summary: string;

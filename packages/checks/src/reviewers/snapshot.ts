@@ -3,14 +3,15 @@ import { dirname, join } from 'node:path';
 import {
   decode,
   isBinary,
+  isEnvFile,
   isInside,
   isRegular,
   listTree,
+  maskSecrets,
   type Repo,
   scratchFolder,
   stateOf,
 } from '@gstack/core';
-import { isEnvFile, maskSecrets } from '../scan/secrets.ts';
 import { readSources } from '../scan/source.ts';
 
 // What a client would take as instructions, settings, hooks or keys. A change to one is still in the brief.

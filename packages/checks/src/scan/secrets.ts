@@ -1,7 +1,5 @@
-import { findSecrets, isEnvFile, MASK, maskSecrets } from '@gstack/core';
+import { findSecrets, MASK } from '@gstack/core';
 import { type Hit, isTestOrExample, lineFinder } from './source.ts';
-
-export { isEnvFile, MASK, maskSecrets };
 
 export const SECRET = 'secret';
 

@@ -34,6 +34,14 @@ export function define(command: Command): void {
     .argument('<paths...>')
     .requiredOption('--reason <text>', 'why the plan needs them')
     .action(async (id, paths, options) => (await doing()).widen(id, paths, options));
+  add(
+    'amend',
+    "Agree to a plan's edited truths, artifacts and links, with the reason.",
+    'amend 04-02 --reason "The test has another name"',
+  )
+    .argument('<id>')
+    .requiredOption('--reason <text>', 'why the promises changed')
+    .action(async (id, options) => (await doing()).amend(id, options));
   add('stop', "Put this worktree's plan aside, and lift its limits.", 'stop').action(async (options) =>
     (await doing()).stop(options),
   );

@@ -1,4 +1,5 @@
 import {
+  type CheckVerdict,
   describeBase,
   drawStages,
   explainChecks,
@@ -27,13 +28,19 @@ export function define(command: Command): void {
 function statusText(status: Status): string {
   const { branch, base, sprint, stages, gates, advice, next } = status;
   const about = `${sprint ? `sprint ${sprint}, ` : ''}base ${describeBase(base)}`;
+  // A check that has not run is no fault unless a gate asks for it.
+  const asNeeded = (check: CheckVerdict): CheckVerdict => {
+    const lines = gates.flatMap(({ checks }) => checks.filter(({ id }) => id === check.id));
+    const unwanted = check.state === 'missing' && lines.every(({ state }) => state === 'skipped');
+    return unwanted ? { id: check.id, state: 'skipped', reason: 'no gate asks for it now' } : check;
+  };
   return [
     `${bold(printable(branch ?? 'detached HEAD'))}  ${dim(printable(about))}`,
     '',
     drawStages(status, paint),
     '',
     ...stages.flatMap(({ name, checks }) =>
-      checks.length > 0 ? [bold(printable(name)), ...explainChecks(checks, paint)] : [],
+      checks.length > 0 ? [bold(printable(name)), ...explainChecks(checks.map(asNeeded), paint)] : [],
     ),
     bold('gates'),
     ...gates.map(gateLine),

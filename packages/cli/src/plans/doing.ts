@@ -2,6 +2,7 @@ import { environmentIn } from '@gstack/checks';
 import {
   decode,
   GstackError,
+  LAUNCHER_FILE,
   LIMITS,
   listSome,
   plural,
@@ -12,6 +13,7 @@ import {
 } from '@gstack/core';
 import {
   activeKey,
+  amendPlan,
   deactivate,
   findPlan,
   finishPlan,
@@ -56,8 +58,7 @@ export async function start(id: string, options: Json & { worktree?: boolean }):
   const { root, files } = await startPlan(progress, plan, options.worktree ?? false);
   const move = options.worktree ? `cd ${shellQuote(root)} && ` : '';
   const next =
-    move +
-    (move ? `.gstack/bin/gstack plan brief ${plan.id}` : progress.repo.command(`plan brief ${plan.id}`));
+    move + (move ? `${LAUNCHER_FILE} plan brief ${plan.id}` : progress.repo.command(`plan brief ${plan.id}`));
   report(options, { plan: plan.id, worktree: root, files, next }, () =>
     [
       `Started ${plan.id}. Edits are limited to ${printable(listSome(files, 12)) || 'its own documents'}.`,
@@ -68,15 +69,31 @@ export async function start(id: string, options: Json & { worktree?: boolean }):
 }
 
 export async function widen(id: string, paths: string[], options: Json & { reason: string }): Promise<void> {
-  if (!options.reason.trim())
-    throw new GstackError('usage', 'Widening a plan needs a reason.', { fix: 'Give one with --reason.' });
   const { progress, plan } = await open(id);
-  const added = await widenPlan(progress, plan, paths, options.reason.trim());
+  const added = await widenPlan(progress, plan, paths, reasonIn(options));
   report(
     options,
     { plan: plan.id, added },
     () => `${plan.id} may now edit ${printable(added.join(', '))}. The reason is recorded.`,
   );
+}
+
+export async function amend(id: string, options: Json & { reason: string }): Promise<void> {
+  const { progress, plan } = await open(id);
+  refuseBroken(progress.repo, progress.graph, plan);
+  const dropped = await amendPlan(progress, plan, reasonIn(options));
+  report(
+    options,
+    { plan: plan.id, dropped },
+    () => `${plan.id} is held to its promises as they now stand. The reason is recorded.`,
+  );
+}
+
+function reasonIn({ reason }: { reason: string }): string {
+  if (reason.trim()) return reason.trim();
+  throw new GstackError('usage', "A change to a plan's contract needs a reason.", {
+    fix: 'Give one with --reason.',
+  });
 }
 
 export async function stop(options: Json): Promise<void> {
@@ -105,7 +122,7 @@ export async function verify(id: string | undefined, options: Json & { evidence?
     timeoutMs: TRUTH_TIMEOUT_MS,
     onTruth: ({ run = '' }) => note(dim(`gstack: running ${printable(run)}`)),
   };
-  const result = await verifyPlan(repo, plan, place, evidence);
+  const result = await verifyPlan(progress, plan, place, evidence);
   const unproven = result.promises
     .filter(({ state }) => state === 'unproven')
     .map((promise) => [promise.id, 'what you saw']);

@@ -88,7 +88,7 @@ function isInForce({ time, expires }: RecordOf<'waiver'>, at = Date.now()): bool
 }
 
 /** Commits the waiting records, and nothing else that is staged. */
-export function commitRecordsCommand(context: Context): string {
-  const folder = context.repo.shellPath(LEDGER_FOLDER);
+export function commitRecordsCommand(context: Context, folders = [LEDGER_FOLDER]): string {
+  const folder = folders.map((each) => context.repo.shellPath(each)).join(' ');
   return `${switchCommand(context)}git add ${folder} && git commit -m 'chore: add gstack records' -- ${folder}`;
 }

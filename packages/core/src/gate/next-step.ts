@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { isTrunk } from '../content/trunks.ts';
 import { diffTrees } from '../git/diff.ts';
 import { findCommit } from '../git/objects.ts';
@@ -7,6 +8,7 @@ import { documentId } from '../sprint/current.ts';
 import { documentRoleOf } from '../sprint/documents.ts';
 import { shellQuote } from '../text.ts';
 import type { Context } from './context.ts';
+import { commitRecordsCommand } from './evidence.ts';
 import { fixFor } from './explain.ts';
 import { blockers, type CheckVerdict, isSatisfied, type Verdict } from './verdict.ts';
 
@@ -52,18 +54,20 @@ export function nextStep(position: Position): NextStep {
   }
   const outgoing = committed.files.length > 0 && !committed.base.settled;
   const leaving = outgoing
-    ? (clearing(position, 'push') ?? recordsStep(position) ?? shipStep(committed))
+    ? (beforePush(position) ?? recordsStep(position) ?? shipStep(committed))
     : undefined;
   if (leaving) return leaving;
-  if (!noCode) return { stage: 'ship', advice: 'The push gate is open, and there is no remote to push to.' };
+  if (!noCode) return { stage: 'ship', advice: 'The work is ready, and there is no remote to push to.' };
   if (sprint)
     return {
       stage: 'build',
       command: working.repo.command('run'),
       advice: 'Build what was planned, then run the checks.',
     };
+  const plans = { stage: 'plan', command: working.repo.command('next'), advice: 'This project has plans.' };
   return (
     clearing(position, 'edit') ??
+    (existsSync(working.repo.path('.planning/ROADMAP.md')) ? plans : undefined) ??
     roleStep(working, 'think', 'office-hours', 'Nothing has changed yet. To start with the idea, use')
   );
 }
@@ -85,6 +89,17 @@ function clearing({ gates, stages, checks }: Position, gate: string): NextStep |
     command: fixFor({ checks: blocking }),
     advice: `The ${gate} gate is closed.${skills[0] ? ` Use the ${skills[0]} skill.` : ''}`,
   };
+}
+
+/** A scan that has passed on this content still has the commits to read, which the pre-push hook does by itself. */
+function beforePush(position: Position): NextStep | undefined {
+  const { gates, stages, checks } = position;
+  const isLeftToHook = ({ id, state }: CheckVerdict) =>
+    (state === 'missing' || state === 'stale') &&
+    checks.some((check) => check.id === id && check.kind === 'scan') &&
+    stages.some((stage) => stage.checks.some((line) => line.id === id && isSatisfied(line)));
+  const rest = gates.map((gate) => ({ ...gate, checks: gate.checks.filter((line) => !isLeftToHook(line)) }));
+  return clearing({ ...position, gates: rest }, 'push');
 }
 
 /** Before any code: a document that has gone out of date, or a design that no engineer has looked at. */
@@ -110,15 +125,14 @@ function roleStep({ repo }: Context, stage: string, role: string, lead: string):
 }
 
 /** No gate needs these, so a push would leave them behind without a word. */
-function recordsStep({ working: { repo, subject }, committed }: Position): NextStep | undefined {
-  const paths = diffTrees(repo, committed.subject.tree, subject.tree).map(({ path }) => path);
-  const folders = [LEDGER_FOLDER, SPRINTS_FOLDER]
-    .filter((folder) => paths.some((path) => path.startsWith(`${folder}/`)))
-    .map((folder) => repo.shellPath(folder))
-    .join(' ');
-  const command = `git add ${folders} && git commit -m 'chore: add gstack records' -- ${folders}`;
-  return folders
-    ? { stage: 'ship', command, advice: 'Records or sprint documents are not committed yet.' }
+function recordsStep({ working, committed }: Position): NextStep | undefined {
+  const paths = diffTrees(working.repo, committed.subject.tree, working.subject.tree).map(({ path }) => path);
+  const folders = [LEDGER_FOLDER, SPRINTS_FOLDER].filter((folder) =>
+    paths.some((path) => path.startsWith(`${folder}/`)),
+  );
+  const advice = 'Records or sprint documents are not committed yet.';
+  return folders.length > 0
+    ? { stage: 'ship', command: commitRecordsCommand(working, folders), advice }
     : undefined;
 }
 
@@ -132,7 +146,7 @@ function shipStep({ repo, policy, subject: { branch, tree } }: Context): NextSte
     return {
       stage: 'ship',
       command: `git push -u ${shellQuote(remote)} HEAD`,
-      advice: 'The push gate is open.',
+      advice: 'The work is ready to push.',
     };
   return {
     stage: 'ship',

@@ -1,4 +1,4 @@
-import { GstackError, messageOf } from '@gstack/core';
+import { messageOf, remedyFor } from '@gstack/core';
 
 const MOST_REASONS = 5;
 
@@ -44,6 +44,6 @@ function decision(permissionDecision: 'ask' | 'deny', permissionDecisionReason: 
 
 /** What cannot be judged is refused. */
 export function undecided(what: string, error: unknown): Objection {
-  const fix = error instanceof GstackError ? error.fix : undefined;
+  const fix = remedyFor(error);
   return { reason: `gstack could not judge this ${what}: ${messageOf(error)}${fix ? `\nFix: ${fix}` : ''}` };
 }

@@ -7,6 +7,7 @@ import {
   type Finding,
   forSharing,
   isBlocking,
+  maskSecrets,
   type NamedFinding,
   type ReviewKind,
   recordDocument,
@@ -37,7 +38,8 @@ export function judgeDocument(
   role: DocumentRole,
   answer: DocumentAnswer,
 ): () => Promise<DocumentOutcome> {
-  const { sprint, how, summary, details } = answer;
+  const { sprint, how, details } = answer;
+  const summary = maskSecrets(answer.summary);
   const documents = documentsFor(context, role, sprint);
   const findings = locateFindings(context, answer.findings).map(({ anchor: _anchor, ...finding }) => finding);
   const named = findings.map((finding) => ({

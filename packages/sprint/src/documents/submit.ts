@@ -18,7 +18,7 @@ import {
 } from '@gstack/core';
 import { refuse } from '../refuse.ts';
 import { documentAnswerSchema, parseAnswerJson, validateAnswer } from '../review/answer.ts';
-import { lastTicket, readTicket, spendTicket } from '../tickets.ts';
+import { lastTicket, readTicket, requireTicketFor, spendTicket } from '../tickets.ts';
 import type { DocumentTicket } from './brief.ts';
 import { sprintToWrite } from './choose.ts';
 import { type DocumentOutcome, judgeDocument } from './judge.ts';
@@ -62,8 +62,7 @@ export async function submitDocument(
   const named = submission.sprint ?? sprintOfFile(repo, submission.file);
   const id = given ?? lastTicket(repo, check.id);
   const held = id === undefined ? undefined : readTicket<DocumentTicket>(repo, id, again);
-  if (given && held?.definition !== check.definition)
-    throw refuse(`The ticket is not for the check "${check.id}" as it is now defined.`, again);
+  if (given !== undefined && held) requireTicketFor(check, held, again);
   const before = await chosenContext(repo, policy, { base: held?.base });
   const ticket = held && (given || appliesTo(before, held, named)) ? held : undefined;
   const sprint = ticket?.sprint ?? sprintToWrite(before, named);

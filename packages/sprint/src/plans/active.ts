@@ -5,7 +5,9 @@ import {
   ACTIVE_PLAN_FILE,
   clearBoundary,
   currentActor,
+  otherWorktrees,
   type Repo,
+  readHead,
   readText,
   writeAtomic,
   writeBoundary,
@@ -20,10 +22,17 @@ export function activeKey(root: string): string | undefined {
 
 /** The folder of each worktree that has a plan under way, by the plan's key. */
 export function activeEverywhere(repo: Repo): Map<string, string> {
-  const roots = repo.git
-    .fields(['worktree', 'list', '--porcelain', '-z'])
-    .flatMap((field) => /^worktree (.*)/s.exec(field)?.[1] ?? []);
+  const roots = [repo.root, ...otherWorktrees(repo)];
   return new Map(roots.flatMap((root) => [activeKey(root) ?? []].flat().map((key) => [key, root])));
+}
+
+export const branchOf = ({ id }: Plan) => `plan/${id}`;
+export const mergeCommand = (plan: Plan) => `git merge --no-edit ${branchOf(plan)}`;
+
+/** The branches of `plan start --worktree` that have work which HEAD lacks. */
+export function unmergedBranches(repo: Repo): Set<string> {
+  const args = ['for-each-ref', '--no-merged=HEAD', '--format=%(refname:lstrip=2)', 'refs/heads/plan/'];
+  return new Set(readHead(repo).commit ? repo.git.lines(args) : []);
 }
 
 /** Limits edits to the files, and has the commit hook mark each commit. */

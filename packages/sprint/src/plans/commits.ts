@@ -1,5 +1,6 @@
 import { PLAN_TRAILER, type Repo } from '@gstack/core';
 import { planKey } from './ids.ts';
+import { PLANNING_FOLDER, type Plan } from './types.ts';
 
 export interface PlanCommit {
   id: string;
@@ -55,8 +56,20 @@ function plansNamedIn(message: string): string[] {
 }
 
 /** The commits of these plans that HEAD holds, oldest first. */
-export function commitsOf(repo: Repo, keys: string[]): PlanCommit[] {
-  return readCommits(repo, ['HEAD'], { markedOnly: true }).filter(({ plans }) =>
-    plans.some((key) => keys.includes(key)),
+export function commitsOf(repo: Repo, plans: Plan[]): PlanCommit[] {
+  const before = plans.flatMap((plan) => endsOfNamesakes(repo, plan)).map((commit) => `^${commit}`);
+  return readCommits(repo, ['HEAD', ...before], { markedOnly: true }).filter((commit) =>
+    plans.some(({ key }) => commit.plans.includes(key)),
   );
+}
+
+/** Some projects start their numbers again with each milestone. An earlier plan with this id was summed up elsewhere, or removed. */
+function endsOfNamesakes(repo: Repo, { id, file, folder }: Plan): string[] {
+  const log = ['log', '-1', '--no-show-signature', '--no-renames', '--no-follow', '--format=%H'];
+  const last = (change: string, ...paths: string[]) =>
+    repo.git.lines([...log, `--diff-filter=${change}`, 'HEAD', '--', ...paths]);
+  return [
+    ...last('A', `:(glob)${PLANNING_FOLDER}/phases/*/${id}-SUMMARY.md`, `:(exclude,literal)${folder}`),
+    ...last('D', `:(literal)${file}`),
+  ];
 }

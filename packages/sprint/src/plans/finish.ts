@@ -4,9 +4,11 @@ import {
   findCommit,
   isLockfile,
   isWithinBoundary,
+  LEDGER_FOLDER,
   listSome,
   PLAN_TRAILER,
   readText,
+  SPRINTS_FOLDER,
   widenCommand,
   worktreeSubject,
 } from '@gstack/core';
@@ -15,14 +17,15 @@ import { refuseBroken } from './check.ts';
 import { commitsOf } from './commits.ts';
 import { nameOf, type Progress } from './progress.ts';
 import { recordEvent } from './records.ts';
-import { agreedFiles, reachOf } from './scope.ts';
+import { agreedFiles, droppedPromises, reachOf } from './scope.ts';
 import type { Refusal } from './start.ts';
 import { summaryFaults } from './summary.ts';
+import { termsOf } from './terms.ts';
 import { PLANNING_FOLDER, type Plan } from './types.ts';
-import { verifiedContent } from './verify.ts';
+import { verificationOf, verifiedContent } from './verify.ts';
 
 const isNote = (path: string) =>
-  [PLANNING_FOLDER, '.gstack/ledger', '.gstack/sprints'].some((folder) => path.startsWith(`${folder}/`));
+  [PLANNING_FOLDER, LEDGER_FOLDER, SPRINTS_FOLDER].some((folder) => path.startsWith(`${folder}/`));
 
 /** All that stands between a plan and its end, in the order in which to mend it. */
 export function whyNotFinish(progress: Progress, plan: Plan): Refusal[] {
@@ -33,7 +36,7 @@ export function whyNotFinish(progress: Progress, plan: Plan): Refusal[] {
     if (items.length > 0) refusals.push({ reason: `${reason}: ${listSome(items, 8)}`, fix });
   };
   const head = findCommit(repo, 'HEAD');
-  const commits = head ? commitsOf(repo, [plan.key]) : [];
+  const commits = head ? commitsOf(repo, [plan]) : [];
   const touched = [...new Set(commits.flatMap(({ files }) => files))];
   const work = touched.filter((path) => !isNote(path));
   const reach = reachOf(plan, agreedFiles(plan, events));
@@ -56,15 +59,17 @@ export function whyNotFinish(progress: Progress, plan: Plan): Refusal[] {
   const outside = work.filter((path) => net.has(path) && !isWithinBoundary(reach, path));
   refuse(outside, 'Its commits change files outside its list', widenCommand(repo, plan.id, outside));
   refuse(
+    droppedPromises(plan, events),
+    'These promises were changed or dropped after its start',
+    repo.command(`plan amend ${plan.id} --reason 'Say why the plan was wrong'`),
+  );
+  refuse(
     plan.threatsOpen,
     'These threats are open',
     `Close each, and move it to threats_closed in ${plan.file}.`,
   );
 
-  const content = verifiedContent(repo, plan);
-  const latest = events.findLast(
-    ({ record }) => record.plan === plan.key && record.content === content,
-  )?.record;
+  const latest = verificationOf(events, plan, verifiedContent(repo, plan));
   if (latest?.result !== 'verified') {
     const reason = latest
       ? `Its verification failed: ${latest.summary}`
@@ -84,13 +89,13 @@ export function whyNotFinish(progress: Progress, plan: Plan): Refusal[] {
 
 /** Records the end and lifts the freeze. Returns the command that commits the plan's documents. */
 export async function finishPlan({ repo }: Progress, plan: Plan): Promise<string> {
-  const commits = commitsOf(repo, [plan.key]);
+  const commits = commitsOf(repo, [plan]);
   const files = [...new Set(commits.flatMap((commit) => commit.files))].filter((path) => !isNote(path));
   await recordEvent(repo, plan, {
     result: 'finished',
     summary: plan.title ?? plan.id,
     files,
-    details: { commits: commits.map(({ id }) => id) },
+    details: { terms: termsOf(plan), commits: commits.map(({ id }) => id) },
   });
   if (activeKey(repo.root) === plan.key) deactivate(repo);
   return `git add ${repo.shellPath(PLANNING_FOLDER)} && git commit -m 'docs: finish plan ${plan.id}' --trailer '${PLAN_TRAILER}: ${plan.id}'`;

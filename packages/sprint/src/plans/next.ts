@@ -1,5 +1,5 @@
-import { plural } from '@gstack/core';
-import { activeKey } from './active.ts';
+import { listSome, plural } from '@gstack/core';
+import { activeKey, mergeCommand } from './active.ts';
 import { checkPlanning } from './check.ts';
 import { whyNotFinish } from './finish.ts';
 import type { PlanState, Progress } from './progress.ts';
@@ -52,18 +52,19 @@ function nextStep(progress: Progress): NextStep {
   const inState = (state: PlanState) => plans.filter((plan) => progress.stateOf(plan) === state);
   const here = inState('started').find(({ key }) => key === activeKey(repo.root));
   if (here) return stepWithin(progress, here);
+  const done = plans.find((plan) => progress.onItsBranch(plan) === 'finished');
+  if (done) return { advice: `${done.id} is finished on its branch.`, next: mergeCommand(done) };
   const [paused] = inState('started').filter(({ key }) => !progress.active().has(key));
-  const ready = inState('ready');
-  const first = paused ?? ready[0];
-  if (first) {
-    const advice = paused
-      ? `${paused.id} was started and is not finished.`
-      : `Ready to start: ${ready
-          .slice(0, 8)
-          .map(({ id }) => id)
-          .join(', ')}.`;
-    return { advice, next: repo.command(`plan start ${first.id}`) };
+  const ready = inState('ready').map(({ id }) => id);
+  if (paused) {
+    const where = progress.onItsBranch(paused) ? ' --worktree' : '';
+    return {
+      advice: `${paused.id} was started and is not finished.`,
+      next: repo.command(`plan start ${paused.id}${where}`),
+    };
   }
+  if (ready.length > 0)
+    return { advice: `Ready to start: ${listSome(ready, 8)}.`, next: repo.command(`plan start ${ready[0]}`) };
   const unplanned = phases.find(
     (phase) =>
       graph.plansIn(phase.key).length === 0 &&

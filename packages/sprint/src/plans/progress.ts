@@ -1,8 +1,17 @@
-import { findCommit, listTree, localTrust, once, policyBase, type Repo, remembered } from '@gstack/core';
-import { activeEverywhere } from './active.ts';
+import {
+  findCommit,
+  listTree,
+  localTrust,
+  once,
+  policyBase,
+  type Repo,
+  remembered,
+  stateAt,
+} from '@gstack/core';
+import { activeEverywhere, branchOf, unmergedBranches } from './active.ts';
 import { openPlanning } from './check.ts';
 import { isPlan, type PlanGraph } from './graph.ts';
-import { type PlanEvent, planEvents } from './records.ts';
+import { type PlanEvent, planEvents, recordsOf } from './records.ts';
 import { PlanningFiles } from './source.ts';
 import { isEmptySummary } from './summary.ts';
 import { type Phase, PLANNING_FOLDER, type Plan } from './types.ts';
@@ -15,13 +24,13 @@ export class Progress {
   readonly graph: PlanGraph;
   readonly events: PlanEvent[];
   private readonly done = new Map<Plan | Phase, boolean>();
-  private readonly happened: Set<string>;
+  private readonly byPlan = new Map<string, PlanEvent[]>();
 
   constructor(repo: Repo, graph: PlanGraph, events: PlanEvent[]) {
     this.repo = repo;
     this.graph = graph;
     this.events = events;
-    this.happened = new Set(events.map(({ record }) => `${record.plan} ${record.result}`));
+    for (const event of events) remembered(this.byPlan, event.record.plan, () => []).push(event);
   }
 
   static async of(repo: Repo): Promise<Progress> {
@@ -29,6 +38,8 @@ export class Progress {
   }
 
   readonly active = once(() => activeEverywhere(this.repo));
+
+  private readonly unmerged = once(() => unmergedBranches(this.repo));
 
   // Work from before the policy has no records, and is taken at its summary's word.
   private readonly predates = once(() => {
@@ -40,6 +51,18 @@ export class Progress {
     return (path: string) => paths?.has(path) ?? true;
   });
 
+  private hasBeen(plan: Plan, result: 'started' | 'finished'): boolean {
+    return recordsOf(this.byPlan.get(plan.key) ?? [], plan, result).length > 0;
+  }
+
+  /** How far the plan's own branch has come, while HEAD lacks its work. */
+  onItsBranch(plan: Plan): 'started' | 'finished' | undefined {
+    if (!this.unmerged().has(branchOf(plan)) || this.isFinished(plan)) return undefined;
+    const summed =
+      !this.active().has(plan.key) && stateAt(this.repo, `refs/heads/${branchOf(plan)}`, plan.summaryFile);
+    return summed ? 'finished' : 'started';
+  }
+
   isFinished(node: Plan | Phase): boolean {
     return remembered(this.done, node, () => {
       if (!isPlan(node)) {
@@ -49,10 +72,11 @@ export class Progress {
           : node.ticked || this.graph.planning.archived.has(node.key);
       }
       if (!node.hasSummary) return false;
-      if (this.happened.has(`${node.key} finished`)) return true;
+      // An audit may find later that a threat is not closed after all.
+      if (this.hasBeen(node, 'finished')) return node.threatsOpen.length === 0;
       const summary = () => new PlanningFiles(this.repo.root).start(node.summaryFile);
       return (
-        !this.happened.has(`${node.key} started`) &&
+        !this.byPlan.get(node.key)?.some(({ record }) => record.result === 'started') &&
         this.predates()(node.summaryFile) &&
         !isEmptySummary(summary())
       );
@@ -68,7 +92,8 @@ export class Progress {
 
   stateOf(plan: Plan): PlanState {
     if (this.isFinished(plan)) return 'finished';
-    if (this.active().has(plan.key) || this.happened.has(`${plan.key} started`)) return 'started';
+    if (this.active().has(plan.key) || this.hasBeen(plan, 'started') || this.onItsBranch(plan))
+      return 'started';
     return this.waitingFor(plan).length > 0 ? 'waiting' : 'ready';
   }
 }

@@ -1,6 +1,7 @@
 import { LOCKFILE_GLOBS } from '@gstack/core';
 import { isGlob } from './claims.ts';
 import { type PlanEvent, recordsOf } from './records.ts';
+import { droppedFrom, termsIn } from './terms.ts';
 import { PLANNING_FOLDER, type Plan, REQUIREMENTS_FILE, ROADMAP_FILE, STATE_FILE } from './types.ts';
 
 export const ATTRIBUTES_FILE = `${PLANNING_FOLDER}/.gitattributes`;
@@ -18,6 +19,15 @@ export function agreedFiles(plan: Plan, events: PlanEvent[], listed = plan.files
       ...recordsOf(events, plan, 'widened').flatMap(({ files }) => files),
     ]),
   ];
+}
+
+/** The promises that the plan made at its start, or when it was last amended, and no longer makes. */
+export function droppedPromises(plan: Plan, events: PlanEvent[]): string[] {
+  const agreements = [
+    ...recordsOf(events, plan, 'started').slice(0, 1),
+    ...recordsOf(events, plan, 'widened'),
+  ];
+  return droppedFrom(plan, agreements.map(termsIn).findLast(Boolean) ?? {});
 }
 
 /** All that a plan may edit, in the terms of a freeze. */

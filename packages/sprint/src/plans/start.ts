@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { GstackError, listSome, localTrust, openRepo, type Repo, readBoundary, stateAt } from '@gstack/core';
-import { activate, activeKey } from './active.ts';
+import { activate, activeKey, branchOf, mergeCommand, unmergedBranches } from './active.ts';
 import { refuseBroken } from './check.ts';
 import { Claims } from './claims.ts';
+import { isPlan } from './graph.ts';
 import { nameOf, type Progress } from './progress.ts';
-import { planEvents, recordEvent } from './records.ts';
+import { planEvents, recordEvent, recordsOf } from './records.ts';
 import { agreedFiles } from './scope.ts';
+import { termsOf } from './terms.ts';
 import type { Plan } from './types.ts';
 
 /** A plan that may not go ahead is a result, like a closed gate. */
@@ -21,7 +23,7 @@ export function whyNotStart(progress: Progress, plan: Plan, worktree: boolean): 
   const next = repo.command('next');
   if (progress.isFinished(plan)) return { reason: `${plan.id} is finished.`, fix: next };
   const waiting = progress.waitingFor(plan).flatMap((node) => {
-    const plans = 'id' in node ? [] : graph.plansIn(node.key).filter((each) => !progress.isFinished(each));
+    const plans = isPlan(node) ? [] : graph.plansIn(node.key).filter((each) => !progress.isFinished(each));
     return plans.length > 0 ? plans.map(nameOf) : [nameOf(node)];
   });
   if (waiting.length > 0)
@@ -39,12 +41,24 @@ export function whyNotStart(progress: Progress, plan: Plan, worktree: boolean): 
   }
   if (!worktree && !here && readBoundary(repo.root))
     return { reason: 'This worktree is frozen.', fix: repo.command('unfreeze') };
+  return rivalOf(progress, plan, worktree);
+}
+
+/** Work elsewhere on this plan, or on one of its files. */
+function rivalOf(progress: Progress, plan: Plan, worktree: boolean): Refusal | undefined {
+  const { repo, graph } = progress;
+  const sharedWith = (other: Plan) => new Claims().add(other.files).clash(plan.files);
   for (const other of graph.planning.plans) {
+    if (progress.onItsBranch(other) === 'finished' && (other === plan || sharedWith(other)))
+      return {
+        reason: `${other.id} is finished on its branch, which is not merged yet.`,
+        fix: mergeCommand(other),
+      };
     const root = progress.active().get(other.key);
     if (!root || progress.isFinished(other) || (other === plan && root === repo.root && !worktree)) continue;
     if (other === plan)
       return { reason: `${plan.id} is under way already, in ${root}.`, fix: 'Go on with it there.' };
-    const shared = new Claims().add(other.files).clash(plan.files);
+    const shared = sharedWith(other);
     if (shared)
       return {
         reason: `${other.id} is under way in ${root}, and edits ${shared} too.`,
@@ -63,11 +77,10 @@ export async function startPlan(
   const repo = worktree ? addWorktree(progress.repo, plan) : progress.repo;
   const events = worktree ? planEvents(repo, await localTrust(repo)) : progress.events;
   const files = agreedFiles(plan, events);
-  const turns = events.filter(
-    ({ record }) => record.plan === plan.key && /^(started|stopped)$/.test(record.result),
-  );
-  if (turns.at(-1)?.record.result !== 'started')
-    await recordEvent(repo, plan, { result: 'started', summary: plan.title ?? plan.id, files });
+  if (recordsOf(events, plan, 'started', 'stopped').at(-1)?.result !== 'started') {
+    const details = { terms: termsOf(plan) };
+    await recordEvent(repo, plan, { result: 'started', summary: plan.title ?? plan.id, files, details });
+  }
   activate(repo, plan, files);
   return { root: repo.root, files };
 }
@@ -81,9 +94,9 @@ function addWorktree(repo: Repo, plan: Plan): Repo {
   }
   // Beside the project, where its test runner and linter will not come across it.
   const folder = join(repo.root, '..', `${basename(repo.root)}-plan-${plan.id}`);
-  const branch = `plan/${plan.id}`;
-  const hasBranch = repo.git.maybe(['rev-parse', '--quiet', '--verify', `refs/heads/${branch}`]);
-  if (!existsSync(join(folder, '.git')))
-    repo.git.text(['worktree', 'add', '--quiet', ...(hasBranch ? [folder, branch] : ['-b', branch, folder])]);
+  const branch = branchOf(plan);
+  // A branch that was merged holds nothing of its own, and may be from before the plan was undone.
+  const place = unmergedBranches(repo).has(branch) ? [folder, branch] : ['-B', branch, folder];
+  if (!existsSync(join(folder, '.git'))) repo.git.text(['worktree', 'add', '--quiet', ...place]);
   return openRepo(folder);
 }

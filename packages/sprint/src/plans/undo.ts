@@ -16,6 +16,7 @@ import {
 import { activeKey, deactivate } from './active.ts';
 import { commitsOf, type PlanCommit } from './commits.ts';
 import type { Progress } from './progress.ts';
+import { eventsOf } from './records.ts';
 import type { Refusal } from './start.ts';
 import { PLANNING_FOLDER, type Plan } from './types.ts';
 
@@ -32,7 +33,7 @@ export function undoPlans(progress: Progress, plans: Plan[], { dryRun = false } 
   const keys = plans.map(({ key }) => key);
   const ids = plans.map(({ id }) => id).join(', ');
   const head = resolveCommit(repo, 'HEAD');
-  const commits = commitsOf(repo, keys)
+  const commits = commitsOf(repo, plans)
     .filter(({ parents }) => parents.length < 2)
     .reverse();
   if (commits.length === 0)
@@ -61,7 +62,7 @@ export function undoPlans(progress: Progress, plans: Plan[], { dryRun = false } 
   // The plan and its verification's rows stay, so that it can be done again. History keeps the summary and the records.
   const notes = [
     ...plans.map(({ summaryFile }) => summaryFile),
-    ...events.filter(({ record }) => keys.includes(record.plan)).map(({ path }) => path),
+    ...plans.flatMap((plan) => eventsOf(events, plan)).map(({ path }) => path),
   ];
   for (const path of notes) edited.set(path, '');
 

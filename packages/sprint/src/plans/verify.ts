@@ -3,6 +3,7 @@ import {
   digestOf,
   GstackError,
   isObject,
+  type PlanRecord,
   type Repo,
   readText,
   suggest,
@@ -10,8 +11,9 @@ import {
   worktreeSubject,
   writeAtomic,
 } from '@gstack/core';
+import type { Progress } from './progress.ts';
 import { checkPromises, type Place, type Promised } from './promises.ts';
-import { recordEvent } from './records.ts';
+import { type PlanEvent, recordEvent, recordsOf } from './records.ts';
 import { ATTRIBUTES_FILE, verificationFile } from './scope.ts';
 import { PLANNING_FOLDER, type Plan } from './types.ts';
 
@@ -36,15 +38,21 @@ export function verifiedContent(repo: Repo, { truths, artifacts, links }: Plan):
   ]);
 }
 
+export function verificationOf(events: PlanEvent[], plan: Plan, content: string): PlanRecord | undefined {
+  return recordsOf(events, plan, 'verified', 'failed').findLast((record) => record.content === content);
+}
+
 /** `evidence` is a role's word on what no program can check, as `{ "truth-2": "what was seen" }`. */
 export async function verifyPlan(
-  repo: Repo,
+  { repo, events }: Progress,
   plan: Plan,
   place: Place,
   evidence: unknown = {},
 ): Promise<Verification> {
   const content = verifiedContent(repo, plan);
-  const promises = withEvidence(await checkPromises(plan, place), evidence);
+  const promises = withEvidence(await checkPromises(plan, place), evidence).map((promise) =>
+    stillAttested(promise, verificationOf(events, plan, content)),
+  );
   const passed = promises.every(({ state }) => state === 'holds');
   if (passed && verifiedContent(repo, plan) !== content) {
     throw new GstackError('state', 'Nothing was recorded, because files changed while the truths ran.', {
@@ -80,6 +88,13 @@ function withEvidence(promises: Promised[], evidence: unknown): Promised[] {
       ? { ...promise, state: 'holds', detail: `attested: ${said}` }
       : promise;
   });
+}
+
+/** Evidence that was given for this very content need not be given again. */
+function stillAttested(promise: Promised, earlier: PlanRecord | undefined): Promised {
+  if (promise.state !== 'unproven') return promise;
+  const before = (earlier?.details?.promises ?? []) as Promised[];
+  return before.find(({ id, state }) => id === promise.id && state === 'holds') ?? promise;
 }
 
 /** Replaces this plan's rows, and keeps whatever else the file holds. */

@@ -6,7 +6,8 @@ import { Claims } from './claims.ts';
 import { readPlan } from './load.ts';
 import type { Progress } from './progress.ts';
 import { recordEvent } from './records.ts';
-import { agreedFiles } from './scope.ts';
+import { agreedFiles, droppedPromises } from './scope.ts';
+import { termsOf } from './terms.ts';
 import type { Plan } from './types.ts';
 
 // The key with its value: a list in brackets, or the lines that hang under it.
@@ -44,6 +45,17 @@ export async function widenPlan(
   if (activeKey(repo.root) === plan.key)
     activate(repo, plan, [...new Set([...agreedFiles(plan, progress.events), ...added])]);
   return added;
+}
+
+/** Makes the plan's promises, as they now stand, the agreed ones, and records why. Returns those that are given up. */
+export async function amendPlan({ repo, events }: Progress, plan: Plan, reason: string): Promise<string[]> {
+  const dropped = droppedPromises(plan, events);
+  await recordEvent(repo, plan, {
+    result: 'widened',
+    summary: reason,
+    details: { terms: termsOf(plan), dropped },
+  });
+  return dropped;
 }
 
 /** Rewrites that one key, so that all else in the file stays as its author wrote it. */

@@ -8,6 +8,7 @@ import {
   forSharing,
   isBlocking,
   machineKey,
+  maskSecrets,
   type NamedFinding,
   type OpenFinding,
   openFindings,
@@ -74,7 +75,7 @@ export function judgeAnswer(
   const blocked = new Set(open.flatMap(({ about }) => about.map(({ path }) => path)));
   const passing = whole.filter(({ path }) => !blocked.has(path));
   const held = whole.filter(({ path }) => blocked.has(path));
-  const header = { ...recordHeader(context, check), summary: answer.summary };
+  const header = { ...recordHeader(context, check), summary: maskSecrets(answer.summary) };
 
   return async () => {
     // What blocks is written first: a kill between the two writes must not leave only the pass.

@@ -9,6 +9,8 @@ export const answerSchema = z.looseObject({
     .string()
     .trim()
     .min(1, 'must not be empty')
+    // The brief's own example has dots here.
+    .refine((text) => text === '' || /[^.…]/.test(text), 'must say what you looked at')
     .describe('What you looked at, and what you concluded.'),
   findings: z.array(findingSchema),
   dismissed: z

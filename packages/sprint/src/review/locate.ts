@@ -3,6 +3,7 @@ import {
   type Context,
   countLinesIn,
   type Finding,
+  maskSecrets,
   type OpenFinding,
   printable,
   remembered,
@@ -20,7 +21,7 @@ const FIX = 'Correct the finding and submit again. The ticket still holds.';
 export function locateFindings(context: Context, findings: Finding[]): LocatedFinding[] {
   const { repo, subject, files } = context;
   const texts = new Map<string, string | undefined>();
-  return findings.map((finding) => {
+  return findings.map(masked).map((finding) => {
     if (!finding.file) {
       if (finding.quote && !finding.url)
         throw refuse(`The finding "${printable(finding.rule)}" has a quote but no file.`, FIX);
@@ -56,6 +57,15 @@ export function locateFindings(context: Context, findings: Finding[]): LocatedFi
     }
     return { ...finding, file };
   });
+}
+
+/** A reviewer who finds a secret may well repeat it. */
+function masked(finding: Finding): Finding {
+  return {
+    ...finding,
+    message: maskSecrets(finding.message),
+    ...(finding.fix && { fix: maskSecrets(finding.fix) }),
+  };
 }
 
 function repositoryPath({ repo, files }: Context, written: string): string {

@@ -13,7 +13,7 @@ import {
   stateOf,
 } from '@gstack/core';
 import { refuse } from '../refuse.ts';
-import { readTicket, spendTicket } from '../tickets.ts';
+import { readTicket, requireTicketFor, spendTicket } from '../tickets.ts';
 import { judgeAnswer, type Read, type ReviewResult } from './accept.ts';
 import { answerSchema, validateAnswer } from './answer.ts';
 import type { ReviewTicket } from './exchange.ts';
@@ -27,10 +27,9 @@ export async function submitReview(
 ): Promise<ReviewResult & { choice: SubjectChoice }> {
   const { ticket: id, summary, findings, dismissed, ...own } = validateAnswer(answerSchema, data);
   const ticket = readTicket<ReviewTicket>(repo, id, repo.command(`brief ${check.id}`));
+  requireTicketFor(check, ticket, repo.command(`brief ${check.id}`));
   const now = await chosenContext(repo, policy, ticket.choice);
   const again = commandFor(now, `brief ${check.id}`);
-  if (ticket.definition !== check.definition)
-    throw refuse(`The ticket is not for the check "${check.id}" as it is now defined.`, again);
   const moved = movedSince(now, ticket.read);
   if (moved.length > 0)
     throw refuse(`These files changed since the brief: ${printable(listSome(moved, 10))}`, again);

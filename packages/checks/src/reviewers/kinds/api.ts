@@ -1,6 +1,5 @@
-import { formatDuration, GstackError, messageOf } from '@gstack/core';
+import { formatDuration, GstackError, MASK, messageOf } from '@gstack/core';
 import { APICallError, generateText, type LanguageModel, RetryError, stepCountIs } from 'ai';
-import { MASK } from '../../scan/secrets.ts';
 import { keyVariable } from '../choose.ts';
 import { type Question, type Reply, type Reviewer, totalOf, type Usage } from '../reviewer.ts';
 import { readingTools } from './tools.ts';
