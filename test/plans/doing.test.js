@@ -127,6 +127,7 @@ describe('verify and finish', () => {
       'unproven',
     ]);
     repo.write(plan('01-01', { must_haves: { truths: ['It looks right'] } }));
+    repo.gstack('plan', 'amend', '01-01', '--reason', 'Only the look matters.');
     expect([
       withEvidence(repo, { 'truth-9': 'So it is.' }).code,
       withEvidence(repo, { 'truth-1': '' }).code,

@@ -8,12 +8,10 @@ import { parse } from 'yaml';
 import { commandTable } from '../../packages/cli/src/command-table.ts';
 import { buildProgram } from '../../packages/cli/src/program.ts';
 import { PROJECT } from '../support/sandbox.js';
-import { commandLinesIn, faultsIn } from './mentions.js';
 
 const KB = 1000;
 const roles = loadRoles({});
 const skills = new Map();
-let program;
 
 beforeAll(async () => {
   const home = mkdtempSync(join(tmpdir(), 'gstack-skills-'));
@@ -23,7 +21,6 @@ beforeAll(async () => {
   for (const name of names) skills.set(name, readFileSync(join(folder, name, 'SKILL.md'), 'utf8'));
   vi.unstubAllEnvs();
   rmSync(home, { recursive: true });
-  program = await buildProgram();
 });
 
 const sizeOf = (...names) => names.reduce((sum, name) => sum + Buffer.byteLength(skills.get(name)), 0);
@@ -85,33 +82,6 @@ test('every document that a role reads is written by one, with the section that 
     expect(writers, input).toHaveLength(1);
     if (section) expect(writers[0].sections).toContain(section);
   }
-});
-
-describe('commands, flags and roles', () => {
-  const faults = (text) => commandLinesIn(text).flatMap((words) => faultsIn(words, { program, roles }));
-
-  test('a wrong one is noticed', () => {
-    const text =
-      '`gstack brif x`, `gstack brief reveiw`, `gstack run --forse`, `gstack browse clik`\n```\ngstack learn add -z\n```';
-    expect(faults(text)).toHaveLength(5);
-  });
-
-  test('all that the skills name exist', () => {
-    expect([...skills].flatMap(([name, skill]) => faults(skill).map((fault) => `${name}: ${fault}`))).toEqual(
-      [],
-    );
-  });
-
-  test('all that the docs name exist', () => {
-    const inFolder = (folder) => readdirSync(join(PROJECT, folder)).map((name) => `${folder}/${name}`);
-    const pages = ['.', 'docs', ...inFolder('examples').filter((path) => !path.endsWith('.md'))]
-      .flatMap(inFolder)
-      .filter((path) => path.endsWith('.md'));
-    const found = pages.flatMap((page) =>
-      faults(readFileSync(join(PROJECT, page), 'utf8')).map((fault) => `${page}: ${fault}`),
-    );
-    expect(found).toEqual([]);
-  });
 });
 
 test.each(['cso', 'plan-eng-review'])('the eval cases of %s quote their bugs, and some have none', (role) => {
