@@ -46,7 +46,7 @@ test('the example of a role loads', () => {
   expect(parseRole({ name: 'privacy', file: place, text: code })).toMatchObject({ writes: 'privacy' });
 });
 
-/** These need a forge, a registry, a model or a web app. The tests of those areas run them. */
+/** These need a forge, a registry or a model; or a web app, which web.test.js has. */
 const NEEDS_MORE = /^(npm|npx) |gstack (browse|qa|benchmark|canary|ship|land|upgrade)\b/m;
 
 const IN_TERMINAL =

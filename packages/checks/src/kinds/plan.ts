@@ -21,7 +21,7 @@ export async function run(job: Job<CheckOf<'plan'>>): Promise<JobResult> {
   }
 
   const { folder, env } = job.workspace();
-  const graph = openPlanning(folder);
+  const graph = openPlanning(folder, { cached: false });
   const isEnding = (plan: Plan) => changed.get(plan.summaryFile)?.from === '';
   const plans = graph.planning.plans.filter((plan) => work.involved.has(plan.key) || isEnding(plan));
   const findings: Finding[] = [];

@@ -1,5 +1,6 @@
 import { GstackError, plural, printable, type Repo, suggest } from '@gstack/core';
 import { isPlan, PlanGraph } from './graph.ts';
+import { withHeaderCache } from './header-cache.ts';
 import { loadPlanning } from './load.ts';
 import { readRequirements } from './roadmap.ts';
 import { PlanningFiles } from './source.ts';
@@ -16,15 +17,23 @@ const warning = (...args: Parameters<typeof error>): PlanProblem => ({
   severity: 'warning',
 });
 
-export function openPlanning(root: string): PlanGraph {
-  return new PlanGraph(loadPlanning(new PlanningFiles(root)));
+/** A check reads a checkout that may be temporary, and trusts no cache. */
+export function openPlanning(root: string, { cached = true } = {}): PlanGraph {
+  const files = new PlanningFiles(root);
+  return new PlanGraph(
+    cached ? withHeaderCache(root, (read) => loadPlanning(files, read)) : loadPlanning(files),
+  );
+}
+
+/** All but the advice on weak promises. */
+export function planningFaults(graph: PlanGraph, root: string): PlanProblem[] {
+  return [...structureProblems(graph), ...uncoveredRequirements(graph, new PlanningFiles(root))];
 }
 
 /** Every problem at once, in the order of the files. */
 export function checkPlanning(graph: PlanGraph, root: string): PlanProblem[] {
   const problems = [
-    ...structureProblems(graph),
-    ...uncoveredRequirements(graph, new PlanningFiles(root)),
+    ...planningFaults(graph, root),
     ...graph.planning.plans.filter(({ hasSummary }) => !hasSummary).flatMap(weakPromises),
   ];
   return problems.sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));

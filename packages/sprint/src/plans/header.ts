@@ -6,16 +6,17 @@ const EXACT_KEYS =
 const VALUE_LINE = /^(\s*(?:- +)?)(?:([\w-]+): +)?(\S.*?)\s*$/;
 const MOST_REPAIRS = 50;
 
+export type Header = Pick<YamlFile, 'data' | 'syntaxErrors' | 'locate'>;
+
 /**
  * A planning file's frontmatter, with every value as text, so that `05` is `"05"` and `2.10` is not `2.1`.
  * Models often leave prose unquoted where YAML needs quotes, and other tools read such a line as text, so we do too.
  */
-export function readHeader(text: string): YamlFile | undefined {
+export function readHeader(text: string): Header | undefined {
   const { header } = splitFrontmatter(text);
   if (header === undefined) return undefined;
   const lines = header.split('\n');
-  const asWritten = new YamlFile(header, 'all');
-  let file = asWritten;
+  let file = new YamlFile(header, 'all');
   const repaired = new Set<number>();
   while (repaired.size < MOST_REPAIRS) {
     const [error] = file.syntaxErrors.toSorted((a, b) => a.line - b.line);

@@ -9,13 +9,13 @@ import { type Plan, type Planning, type PlanProblem, ROADMAP_FILE } from './type
 
 const PLAN_FILE = /(^|[/-])PLAN\.md$/;
 
-export function loadPlanning(files: PlanningFiles): Planning {
+export function loadPlanning(files: PlanningFiles, headerOf = readHeader): Planning {
   const listed = new Set(files.list('phases'));
   const problems: PlanProblem[] = [];
   const plans = [...listed]
     .filter((path) => PLAN_FILE.test(path))
     .flatMap((path) => {
-      const read = readPlan(path, files.start(path), listed);
+      const read = readPlan(path, files.start(path), { listed, headerOf });
       problems.push(...read.problems);
       return read.plan ?? [];
     });
@@ -52,7 +52,7 @@ function archivedIn(files: PlanningFiles): Set<string> {
 }
 
 /** The numbers of the plan that a PLAN or SUMMARY file belongs to. A phase's only plan may be called PLAN.md. */
-export function numbersOf(path: string): [phase: string, plan: string] | undefined {
+function numbersOf(path: string): [phase: string, plan: string] | undefined {
   const phase = leadingNumber(phaseFolderOf(path));
   const name = posix.basename(path);
   return planNumbers(name) ?? (phase ? [phase, leadingNumber(name) ?? '01'] : undefined);
@@ -61,7 +61,7 @@ export function numbersOf(path: string): [phase: string, plan: string] | undefin
 export function readPlan(
   file: string,
   text: string,
-  listed = new Set<string>(),
+  { listed = new Set<string>(), headerOf = readHeader } = {},
 ): { plan?: Plan; problems: PlanProblem[] } {
   const problems: PlanProblem[] = [];
   const error = (line: number, message: string) => problems.push({ severity: 'error', file, line, message });
@@ -71,7 +71,7 @@ export function readPlan(
     return { problems };
   }
   const summaryFile = file.replace(/PLAN\.md$/, 'SUMMARY.md');
-  const header = readHeader(text);
+  const header = headerOf(text);
   const fields = isObject(header?.data) ? header.data : {};
   const reader = new ContractReader();
   const plan: Plan = {

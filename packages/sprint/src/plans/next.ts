@@ -1,6 +1,6 @@
 import { listSome, plural } from '@gstack/core';
 import { activeKey, mergeCommand } from './active.ts';
-import { checkPlanning } from './check.ts';
+import { planningFaults } from './check.ts';
 import { whyNotFinish } from './finish.ts';
 import type { PlanState, Progress } from './progress.ts';
 import type { Plan } from './types.ts';
@@ -40,7 +40,7 @@ function nextStep(progress: Progress): NextStep {
   const { plans, phases } = graph.planning;
   if (phases.length === 0) return { advice: 'There is no roadmap yet.', next: '/roadmap' };
   const finishedFiles = new Set(plans.filter((plan) => progress.isFinished(plan)).map(({ file }) => file));
-  const errors = checkPlanning(graph, repo.root).filter(
+  const errors = planningFaults(graph, repo.root).filter(
     ({ severity, file }) => severity === 'error' && !finishedFiles.has(file),
   );
   if (errors.length > 0)
