@@ -13,7 +13,9 @@ const SHELLS = {
 
 test.each(Object.keys(SHELLS))('%s completes commands, options, choices and checks', (shell) => {
   const sandbox = machine();
-  const repo = project(sandbox, LINTED);
+  const repo = project(sandbox, LINTED, {
+    '.gstack/roles/privacy.md': '---\nname: privacy\ndescription: Ours.\n---\nLook.\n',
+  });
   symlinkSync(CLI, sandbox.at('bin').path('gstack'));
   const offered = (LINE) =>
     repo
@@ -26,6 +28,15 @@ test.each(Object.keys(SHELLS))('%s completes commands, options, choices and chec
     'gstack run lin',
     'gstack ledger ver',
     'gstack key add --for app',
+    'gstack brief priv',
   ];
-  expect(lines.map(offered)).toEqual(['approve', '--force', 'push', 'lint', 'verify', 'approvals']);
+  expect(lines.map(offered)).toEqual([
+    'approve',
+    '--force',
+    'push',
+    'lint',
+    'verify',
+    'approvals',
+    'privacy',
+  ]);
 });

@@ -1,4 +1,4 @@
-import { builtInRoles, findRepo, GstackError, loadPolicy } from '@gstack/core';
+import { findRepo, GstackError, loadPolicy } from '@gstack/core';
 import type { Command } from 'commander';
 
 // Each script asks the gstack that was typed, so it follows the version and the policy of each project.
@@ -54,8 +54,8 @@ async function policyNames(kind: string): Promise<string[]> {
   const repo = ['names', 'check', 'role'].includes(kind) && findRepo();
   if (!repo) return [];
   try {
-    const { checks, stages } = await loadPolicy(repo);
-    if (kind === 'role') return builtInRoles();
+    const { checks, stages, roles } = await loadPolicy(repo);
+    if (kind === 'role') return roles.flatMap(({ name, aliases }) => [name, ...aliases]);
     return [
       ...checks.map(({ id }) => id),
       ...(kind === 'names' ? stages.filter((name) => /^[\w-]+$/.test(name)) : []),
