@@ -2,6 +2,7 @@ id: shell-injection
 language: python
 severity: { request: critical, built: high, any: medium }
 inTests: low
+inScripts: medium
 message: A value goes into a shell command.
 fix: Start the program with a list of arguments, and no shell.
 safe: escape|quote|sanitiz

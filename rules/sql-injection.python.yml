@@ -19,7 +19,9 @@ rule:
         }
     - has:
         field: arguments
-        has: { nthChild: 1, pattern: $VALUE }
+        any:
+          - has: { kind: keyword_argument, regex: '^(sql|query|statement|stmt|operation)\s*=', pattern: $VALUE }
+          - has: { nthChild: 1, pattern: $VALUE }
 examples:
   bad:
     - cursor.execute(f"SELECT * FROM users WHERE id = {user_id}")
@@ -29,6 +31,7 @@ examples:
       def find(name):
           sql = "SELECT * FROM users WHERE name = '" + name + "'"
           return db.execute(sql)
+    - engine.query(name=name, sql=f"SELECT * FROM t WHERE id = {key}")
   good:
     - cursor.execute("SELECT * FROM users WHERE id = %s", (user_id,))
     - cursor.execute(f"SELECT * FROM {TABLE} LIMIT {int(limit)}")

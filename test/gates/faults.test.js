@@ -124,6 +124,13 @@ describe.each([4000, -4000])('a clock that is %i days ahead', (days) => {
   });
 });
 
+test('a waiver that was signed on a clock years ahead does not hold for years', () => {
+  const repo = project(machine(), LINTED).stage({ 'a.txt': 'BROKEN' });
+  const ahead = withClock(repo, 4000);
+  ahead.inTerminal('waive', 'lint', '--reason', 'Later');
+  expect([ahead.gate('commit').open, repo.gate('commit').open]).toEqual([true, false]);
+});
+
 describe('local records', () => {
   function passedThenFailed() {
     const repo = project(machine(), FLAKY).stage({ 'a.txt': '' });

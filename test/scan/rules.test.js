@@ -18,6 +18,19 @@ describe('rules', () => {
     expect(examples).toBeGreaterThan(100);
   });
 
+  test('SQL that is built and then run is one finding; a release script may build a command, but not from a request', () => {
+    const command = 'exec(`git tag ${version}`);\nexec(`git tag ${req.query.tag}`);\n';
+    const folder = machine().at('code').write({
+      'a.js': "const text = `SELECT * FROM t WHERE a = '${a}'`;\ndb.query(text);\n",
+      'scripts/release.js': command,
+      'src/scripts/tag.js': command,
+    });
+    expect(scan(folder, '.').blocks.sort()).toEqual([
+      ...['shell-injection scripts/release.js:2', 'shell-injection src/scripts/tag.js:1'],
+      ...['shell-injection src/scripts/tag.js:2', 'sql-injection a.js:2'],
+    ]);
+  });
+
   test("a team's rule makes the record stale; CI takes it from the trunk, even when the change removes it", () => {
     const repo = project(machine(), SCANNED, { '.gstack/rules/no-alert.yml': NO_ALERT });
     expect(repo.stage({ 'a.ts': 'alert("hi");\n' }).tryCommit().output).toContain('[no-alert]');

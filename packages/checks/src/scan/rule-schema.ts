@@ -35,6 +35,7 @@ const common = {
   message: text('What is wrong.'),
   fix: text('What to do.').optional(),
   inTests: severity.optional().describe('The severity in tests, examples, documentation and vendored code.'),
+  inScripts: severity.optional().describe("The same in the project's own build and release scripts."),
   paths: list('The files that the rule applies to. Default: all.').optional(),
   ignore: list('The files that it does not apply to.').optional(),
   keywords: list('A file with none of these words is passed over.').optional(),

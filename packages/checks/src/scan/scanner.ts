@@ -5,6 +5,7 @@ import type { Rule, TextRule } from './rule-schema.ts';
 import { secretHits } from './secrets.ts';
 import {
   type Hit,
+  isScript,
   isTestOrExample,
   LARGEST_READ,
   lineFinder,
@@ -54,13 +55,17 @@ export function scanForLeaks(source: Source): Hit[] {
 }
 
 function atPath(rule: Rule, path: string): Rule {
-  const { inTests, severity } = rule;
-  if (!inTests || !isTestOrExample(path)) return rule;
-  if (typeof severity === 'string') return { ...rule, severity: inTests };
-  return {
-    ...rule,
-    severity: Object.fromEntries(Object.keys(severity).map((key) => [key, inTests])),
-  } as Rule;
+  const { severity } = rule;
+  const inTests = isTestOrExample(path) && rule.inTests;
+  const lower = inTests || (isScript(path) && rule.inScripts);
+  if (!lower) return rule;
+  if (typeof severity === 'string') return { ...rule, severity: lower };
+  // What a script takes from a request does not come from the person who runs it.
+  const lowered = Object.entries(severity).map(([origin, own]) => [
+    origin,
+    origin === 'request' && !inTests ? own : lower,
+  ]);
+  return { ...rule, severity: Object.fromEntries(lowered) } as Rule;
 }
 
 function textHits({ id, severity, message, fix, regex, skip }: TextRule, text: string, file: string): Hit[] {

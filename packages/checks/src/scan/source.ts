@@ -86,6 +86,13 @@ export function isTestOrExample(path: string): boolean {
   return NOT_PRODUCT.test(path);
 }
 
+const SCRIPTS = /^((packages|apps)\/[^/]+\/)?(scripts|hack|extra)\//;
+
+/** Build and release scripts, whose input comes from the person who runs them. */
+export function isScript(path: string): boolean {
+  return SCRIPTS.test(path);
+}
+
 export function notScanned(file: string, message: string, line?: number): Hit {
   return { rule: NOT_SCANNED, severity: 'low', message, file, line, identity: '' };
 }

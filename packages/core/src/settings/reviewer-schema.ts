@@ -25,7 +25,7 @@ const api = {
   tools: z.boolean().optional().describe('False for a model that cannot call tools.'),
 };
 
-export const reviewerSchema = z.union([
+const reviewerSchema = z.union([
   z.discriminatedUnion('uses', [
     z.strictObject({ uses: z.enum(['claude', 'codex', 'gemini']), model: model.optional(), ...common }),
     z.strictObject({ uses: z.literal('anthropic'), model: model.optional(), ...api, ...common }),

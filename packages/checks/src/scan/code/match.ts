@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { type NapiConfig, parseAsync, registerDynamicLanguage, type SgNode } from '@ast-grep/napi';
-import { GstackError, messageOf, once, packageFile, type Severity } from '@gstack/core';
+import { GstackError, messageOf, once, packageFile, remembered, type Severity } from '@gstack/core';
 import type { CodeRule } from '../rule-schema.ts';
 import { type Hit, notScanned } from '../source.ts';
 import { Bindings, fieldOf } from './bindings.ts';
@@ -12,6 +12,9 @@ interface Code {
   text: string;
   language: Language;
 }
+
+/** With its rule's file, and the nodes of the values that it is about. */
+type CodeHit = Hit & { source: string; values?: number[] };
 
 // ast-grep takes only one registration in a process.
 const loadGrammars = once(() => {
@@ -28,7 +31,7 @@ export async function codeHits({ path, text, language }: Code, rules: CodeRule[]
   const bindings = new Bindings(root, language);
   const broken = firstFault(root, text);
   const hits = rules.flatMap((rule) =>
-    matchesOf(root, rule).flatMap((match): Hit[] => {
+    matchesOf(root, rule).flatMap((match): CodeHit[] => {
       const verdict = judge(match, rule, bindings);
       return verdict
         ? [
@@ -36,6 +39,7 @@ export async function codeHits({ path, text, language }: Code, rules: CodeRule[]
               rule: rule.id,
               message: rule.message,
               fix: rule.fix,
+              source: rule.source,
               file: path,
               line: lineOf(match),
               ...verdict,
@@ -45,7 +49,16 @@ export async function codeHits({ path, text, language }: Code, rules: CodeRule[]
     }),
   );
   const message = 'Scanned only in part. It does not parse here.';
-  return broken ? [notScanned(path, message, lineOf(broken)), ...hits] : hits;
+  return [...(broken ? [notScanned(path, message, lineOf(broken))] : []), ...distinct(hits)];
+}
+
+/** Two rules of one name may both see a value: where it is built into text, and where that text is used. */
+function distinct(hits: CodeHit[]): Hit[] {
+  const firstSeenBy = new Map<string, string>();
+  return hits.flatMap(({ source, values = [], ...hit }) => {
+    const seers = values.map((id) => remembered(firstSeenBy, `${hit.rule} ${id}`, () => source));
+    return seers.length === 0 || seers.includes(source) ? [hit] : [];
+  });
 }
 
 /** The parser marks what it skipped as an error, and makes up an empty node for a bracket that it missed. */
@@ -69,7 +82,7 @@ function judge(
   match: SgNode,
   rule: CodeRule,
   bindings: Bindings,
-): Pick<Hit, 'severity' | 'identity' | 'lines'> | undefined {
+): Pick<CodeHit, 'severity' | 'identity' | 'lines' | 'values'> | undefined {
   const callee = match.getMatch('CALLEE');
   if (rule.callee && callee && !isCallTo(new RegExp(rule.callee), callee, bindings)) return undefined;
   const { severity: by } = rule;
@@ -84,7 +97,8 @@ function judge(
   const severity: Severity | undefined =
     (request && by.request) || ((built || request) && by.built) || by.any;
   const identity = [text, ...values.map(({ node }) => node.text())].join(' ');
-  return severity && { severity, identity, lines: values.map(({ node }) => lineOf(node)) };
+  const nodes = values.map(({ node }) => node);
+  return severity && { severity, identity, lines: nodes.map(lineOf), values: nodes.map((node) => node.id()) };
 }
 
 function isCallTo(wanted: RegExp, callee: SgNode, bindings: Bindings): boolean {
