@@ -29,9 +29,10 @@ export function listSome(items: readonly string[], most = 3): string {
 /** A sentence that names the nearest valid word, or lists the valid ones when none is near. */
 export function suggest(word: string, valid: readonly string[]): string {
   if (valid.length === 0) return 'There is none to choose from.';
-  const near = closest(word, valid);
-  if (distance(word.toLowerCase(), near.toLowerCase()) <= Math.max(2, word.length / 2)) {
-    return `Did you mean "${near}"?`;
+  const plain = (text: string) => text.normalize('NFKC').toLowerCase();
+  const near = closest(plain(word), valid.map(plain));
+  if (distance(plain(word), near) <= Math.max(2, word.length / 2)) {
+    return `Did you mean "${valid.find((each) => plain(each) === near)}"?`;
   }
   return `Choose from: ${listSome(valid, 15)}.`;
 }

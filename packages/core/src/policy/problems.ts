@@ -41,7 +41,11 @@ export function describePath(path: PropertyKey[]): string {
 
 function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.input === undefined) return MISSING;
-  if (issue.code === 'invalid_type') return `must be ${TYPE_WORDS[issue.expected] ?? issue.expected}`;
+  if (issue.code === 'invalid_type') {
+    const isQuoted = typeof issue.input === 'string' && /^([\d.]+|true|false)$/.test(issue.input);
+    const hint = isQuoted && ['number', 'int', 'boolean'].includes(issue.expected) ? ', without quotes' : '';
+    return `must be ${TYPE_WORDS[issue.expected] ?? issue.expected}${hint}`;
+  }
   if (issue.code === 'invalid_value') return notOneOf(issue.input, issue.values);
   if (issue.code === 'unrecognized_keys') {
     const valid = Object.keys((issue.inst as z.ZodObject).shape);

@@ -5,11 +5,9 @@ import {
   isNode,
   isScalar,
   isSeq,
-  Lexer,
   LineCounter,
   type Node,
   type Pair,
-  Parser,
   parseDocument,
   type Scalar,
   visit,
@@ -19,25 +17,12 @@ import { messageOf } from '../errors.ts';
 import { remembered } from '../lazy.ts';
 import { printable } from '../text.ts';
 import { describePath, type Problem } from './problems.ts';
+import { textFault } from './yaml-text.ts';
 
 export interface Located {
   line: number;
   column: number;
   message: string;
-}
-
-const MOST_DEPTH = 100;
-// Most files are too short to do harm, and are spared a second parse.
-const SMALL = 2048;
-
-/** The parser would take hundreds of megabytes over a file of nothing but `[`. */
-function nestsTooDeep(text: string): boolean {
-  const parser = new Parser();
-  for (const lexeme of new Lexer().lex(text)) {
-    Array.from(parser.next(lexeme));
-    if (parser.stack.length > MOST_DEPTH) return true;
-  }
-  return false;
 }
 
 // The merge key's value is a symbol.
@@ -56,8 +41,8 @@ export class YamlFile {
   /** Values under `textKeys` stay as typed, so that `run: true` is the program and, with `all`, `05` keeps its zero. */
   constructor(text: string, textKeys: readonly string[] | 'all' = []) {
     const plain = text.replace(/\r(?!\n)/g, '\n');
-    const tooDeep = plain.length > SMALL && nestsTooDeep(plain);
-    this.document = parseDocument(tooDeep ? '' : plain, {
+    const fault = textFault(plain);
+    this.document = parseDocument(fault ? '' : plain, {
       schema: textKeys === 'all' ? 'failsafe' : 'core',
       merge: true,
       // The library's own check compares every key with every other.
@@ -71,23 +56,16 @@ export class YamlFile {
     this.syntaxErrors = [
       ...this.document.errors.map((error) => this.at(error.pos[0], error.message)),
       ...tags.map((tag) => this.at(tag.pos[0], 'A value that starts with ! needs quotes around it.')),
+      ...this.aliasErrors(),
+      ...this.keyErrors(),
+      ...(fault ? [fault] : []),
     ];
-    // Text copied from a web page can have these, and they look just like the space that YAML needs.
-    const hardSpace = /^[ -]*(?:\w[\w-]*:)?\u00a0/m.exec(text);
-    if (hardSpace) {
-      const offset = hardSpace.index + hardSpace[0].length - 1;
-      this.syntaxErrors = [this.at(offset, 'This is a no-break space. Type a plain space in its place.')];
-    }
-    if (tooDeep) this.syntaxErrors = [this.at(0, `The file nests more than ${MOST_DEPTH} deep.`)];
-    if (text.includes('\0'))
-      this.syntaxErrors = [this.at(0, 'The file is not UTF-8 text. Save it as UTF-8.')];
     visit(this.document, {
       Pair(_, { key, value }) {
         const literal = textKeys !== 'all' && isScalar(key) && textKeys.includes(String(key.value));
         if (literal && isScalar(value) && value.value !== null) value.value = value.source ?? value.value;
       },
     });
-    this.syntaxErrors = this.syntaxErrors.concat(this.aliasErrors(), this.keyErrors());
     try {
       if (this.syntaxErrors.length === 0) this.data = this.document.toJS({ maxAliasCount: 2000 });
     } catch (error) {
