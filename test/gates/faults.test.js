@@ -1,5 +1,5 @@
 // Whatever the machine does: no work lost, no gate opened wrongly, no clean-up by hand.
-import { readdirSync, utimesSync } from 'node:fs';
+import { readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { PLANNED, play } from '../roles/support.js';
 import { onSmallDisk, unprivileged, withClock } from '../support/faults.js';
@@ -172,7 +172,15 @@ describe('leftovers', () => {
   test('a damaged cache is only a slower run', () => {
     const repo = project(machine(), BOTH).stage({ 'a.txt': '' }).review();
     repo.gstack('run');
-    repo.sh('find "$HOME/.cache" -type f -exec truncate -s 50 {} +');
+    repo.gate('commit');
+    const cache = repo.at('../home/.cache');
+    const damage = (change) => {
+      for (const name of cache.sh('find . -type f').stdout.trim().split('\n'))
+        cache.write({ [name]: change(readFileSync(cache.path(name))) });
+    };
+    damage((bytes) => (bytes.length > 20_000 ? bytes.fill(0, 8192, 12_288) : bytes));
+    expect(repo.gate('commit').open).toBe(true);
+    damage((bytes) => bytes.subarray(0, 50));
     expect(repo.write({ '.gstack/cache': null }).gate('commit').open).toBe(true);
   });
 

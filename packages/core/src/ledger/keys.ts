@@ -48,7 +48,7 @@ export async function machineKey(): Promise<Signer> {
 function createKey(path: string): void {
   const draft = `${path}.${uniqueName()}`;
   const jwk = generateKeyPairSync('ed25519').privateKey.export({ format: 'jwk' });
-  writeAtomic(draft, `${JSON.stringify(jwk)}\n`, { mode: 0o600 });
+  writeAtomic(draft, `${JSON.stringify(jwk)}\n`, { mode: 0o600, flush: true });
   try {
     // Unlike a rename, a link fails if another process got there first, so all end up with one key.
     linkSync(draft, path);

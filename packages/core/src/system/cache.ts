@@ -5,8 +5,9 @@ import { removeOlderThan, writeAtomic } from './files.ts';
 import { userCacheFolder } from './places.ts';
 
 const KEPT_MS = 14 * 86_400_000;
-// The last bytes prove that the file is whole.
+// A power cut leaves a file short, or with pages of zeros. V8 would crash on such code, at every start.
 const END = Buffer.from('\nend of cache\n');
+const HOLE = Buffer.alloc(4096);
 
 // A cache only saves time, so a home folder that a sandbox has closed is no fault.
 function ifPossible<T>(action: () => T): T | undefined {
@@ -20,7 +21,8 @@ function ifPossible<T>(action: () => T): T | undefined {
 
 export function readCacheBytes(name: string): Buffer | undefined {
   const bytes = ifPossible(() => readFileSync(join(userCacheFolder(), name)));
-  return bytes?.subarray(-END.length).equals(END) ? bytes.subarray(0, -END.length) : undefined;
+  const isWhole = bytes?.subarray(-END.length).equals(END) && !bytes.includes(HOLE);
+  return isWhole ? bytes?.subarray(0, -END.length) : undefined;
 }
 
 /** Also drops the entries beside it that have not been written for two weeks. */

@@ -69,12 +69,12 @@ function readWhenReady(fd: number, into: Buffer): number {
 export function writeAtomic(
   path: string,
   data: string | Uint8Array,
-  options: { mode?: number; draftFolder?: string } = {},
+  options: { mode?: number; draftFolder?: string; flush?: boolean } = {},
 ): void {
   mkdirSync(dirname(path), { recursive: true });
   const draft = join(options.draftFolder ?? dirname(path), `.gstack-${uniqueName()}.tmp`);
   try {
-    writeFileSync(draft, data, { mode: options.mode });
+    writeFileSync(draft, data, { mode: options.mode, flush: options.flush });
     replace(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
