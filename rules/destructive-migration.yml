@@ -9,7 +9,7 @@ regex: >-
   \b(drop\s+(table|column|database|schema)\s|truncate\s+(table\s+)?["`\w]|delete\s+from\s+[\w."`]+\s*(;|['"`]\s*\))|(drop_?(table|columns?)(IfExists)?|remove_?columns?|RemoveField|DeleteModel)\b\s*[(:'"]).*
 # The way down is meant to undo, and a comment does nothing.
 skip: >-
-  (\b(def|func|function|async|exports\.|const)\s*down(grade)?\b|^\s*down\s*[(:]|^--\s*(\+goose |\+migrate |migrate:)down)[^]*?(?=\b(def|func|function|async|exports\.|const)\s*up(grade)?\b|^\s*up\s*[(:]|(?![^]))|^[ \t]*(--|#|//).*
+  (\b(def|func|function|async|exports\.|const)\s*down(grade)?\b|^[ \t]*down\s*[(:]|^--\s*(\+goose |\+migrate |migrate:)down)[^]*?(?=\b(def|func|function|async|exports\.|const)\s*up(grade)?\b|^[ \t]*up\s*[(:]|(?![^]))|^[ \t]*(--|#|//).*
 examples:
   bad:
     - { file: db/migrations/002.sql, text: ALTER TABLE users DROP COLUMN email; }

@@ -7,9 +7,10 @@ import { CLI } from '../support/sandbox.js';
 
 const MB = 2 ** 20;
 
-// Processor time does not grow on a busy machine. On Linux the cap on data also covers buffers outside the heap.
+// Processor time does not grow on a busy machine. On Linux the cap on data also covers buffers outside the heap;
+// Node 24 sets half of it aside for code as it starts.
 function capped(repo) {
-  const caps = `ulimit -t 10${process.platform === 'linux' ? ' && ulimit -d 600000' : ''} && exec "$@"`;
+  const caps = `ulimit -t 10${process.platform === 'linux' ? ' && ulimit -d 1000000' : ''} && exec "$@"`;
   return through(repo.at('.', { NODE_OPTIONS: '--max-old-space-size=200' }), ['sh', '-c', caps, 'sh']);
 }
 

@@ -39,3 +39,7 @@ test.each(Object.entries(SAMPLES))(
     await fc.assert(property, fuzz(100));
   },
 );
+
+test('a migration of nothing but blank lines does not hang', async () => {
+  expect(await scanText('migrations/a.sql', '\n'.repeat(3_000_000))).toEqual([]);
+});

@@ -60,7 +60,7 @@ const yarn: Lock['strays'] = async (manifest, lock) => {
 
 const go: Lock['strays'] = async (manifest, lock) => {
   const required = manifest.replace(/^(exclude|retract)\s*(\([^)]*\)|.*)/gm, '');
-  const replaced = new Set(manifest.match(/\S+(?=(?: v\S+)? =>)/g));
+  const replaced = new Set(manifest.match(/(?<!\S)\S+(?=(?: v\S+)? =>)/g));
   return [...required.matchAll(/^(?:require)?[ \t]+(\S+) (v\d\S*)/gm)]
     .filter(([, name = '', version]) => !replaced.has(name) && !lock.includes(`${name} ${version}`))
     .map(([, name = '']) => name);
