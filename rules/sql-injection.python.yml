@@ -20,7 +20,8 @@ rule:
     - has:
         field: arguments
         any:
-          - has: { kind: keyword_argument, regex: '^(sql|query|statement|stmt|operation)\s*=', pattern: $VALUE }
+          - has:
+              { kind: keyword_argument, regex: '^(sql|query|statement|stmt|operation)\s*=', pattern: $VALUE }
           - has: { nthChild: 1, pattern: $VALUE }
 examples:
   bad:

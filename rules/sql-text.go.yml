@@ -19,7 +19,18 @@ rule:
   not:
     any:
       - inside: { kind: binary_expression }
-      - inside: { kind: argument_list, inside: { has: { field: function, regex: '(?i)(log\w*|debug|info|warn\w*|error\w*|exception|print\w*|trace)$' } } }
+      - inside:
+          {
+            kind: argument_list,
+            inside:
+              {
+                has:
+                  {
+                    field: function,
+                    regex: '(?i)(log\w*|debug|info|warn\w*|error\w*|exception|print\w*|trace)$',
+                  },
+              },
+          }
 examples:
   bad:
     - func f(id string) Filter { return exists("from files where owner = '" + id + "'") }

@@ -21,7 +21,11 @@ rule:
           kind: arguments
           inside:
             any:
-              - has: { field: function, regex: '(?i)(log\w*|debug|info|warn\w*|error\w*|exception|print\w*|trace)$' }
+              - has:
+                  {
+                    field: function,
+                    regex: '(?i)(log\w*|debug|info|warn\w*|error\w*|exception|print\w*|trace)$',
+                  }
               - has: { field: constructor, regex: Error$ }
 examples:
   bad:

@@ -21,7 +21,18 @@ rule:
   not:
     any:
       - inside: { any: [{ kind: binary_operator }, { kind: concatenated_string }] }
-      - inside: { kind: argument_list, inside: { has: { field: function, regex: '(?i)(log\w*|debug|info|warn\w*|error\w*|exception|print\w*|trace)$' } } }
+      - inside:
+          {
+            kind: argument_list,
+            inside:
+              {
+                has:
+                  {
+                    field: function,
+                    regex: '(?i)(log\w*|debug|info|warn\w*|error\w*|exception|print\w*|trace)$',
+                  },
+              },
+          }
 examples:
   bad:
     - |

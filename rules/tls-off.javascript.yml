@@ -13,7 +13,11 @@ rule:
     inside:
       stopBy: end
       field: consequence
-      has: { field: condition, regex: '(?i)^\(?[\w.?]*(unsafe|insecure|self_?signed|(ignore|skip)_?(tls|ssl|cert|verif))\w*\)?$' }
+      has:
+        {
+          field: condition,
+          regex: '(?i)^\(?[\w.?]*(unsafe|insecure|self_?signed|(ignore|skip)_?(tls|ssl|cert|verif))\w*\)?$',
+        }
 examples:
   bad:
     - "new https.Agent({ rejectUnauthorized: false })"

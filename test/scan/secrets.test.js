@@ -23,6 +23,7 @@ describe('secrets', () => {
     const repo = machine().repo({ a: '' });
     repo.write({
       '.env': 'PORT=3000\n',
+      '.env.local': Buffer.from('\ufeffPORT=3000\n', 'utf16le'),
       'web/.env.production': 'VITE_TITLE=Shop\nSESSION_SECRET=k3jf8s7dhw\n',
       'deploy/server.key': privateKey(),
       'aws.txt': `${['AKIA', 'Q7RTW2ZP5LMN4XKD'].join('')}\n`,
@@ -36,7 +37,12 @@ describe('secrets', () => {
     const { blocks, output } = scan(repo);
     expect(blocks).toEqual([
       ...['secret aws.txt:1', 'secret db.yml:1', 'secret deploy/server.key:1'],
-      ...['env-file .env', 'key-file deploy/server.key', 'env-file web/.env.production:2'],
+      ...[
+        'env-file .env',
+        'env-file .env.local',
+        'key-file deploy/server.key',
+        'env-file web/.env.production:2',
+      ],
     ]);
     expect(output).not.toMatch(/k3jf8s7dhw|x7Kq9zPw/);
   });

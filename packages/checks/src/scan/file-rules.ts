@@ -22,10 +22,11 @@ export function leakHits({ path, bytes = Buffer.alloc(0) }: Source, text: string
     const message = 'This file holds a private key or a password.';
     return [{ ...common, rule: 'key-file', message, identity: sha256(text?.replaceAll('\r', '') ?? bytes) }];
   }
-  if (!isEnvFile(path) || text === undefined) return [];
+  if (!isEnvFile(path)) return [];
 
-  const lineAt = lineFinder(text);
-  const settings = [...text.matchAll(SECRET_SETTING)].map((match): Hit => {
+  // PowerShell's `>` writes UTF-16, which counts as binary. The name alone still tells what the file is.
+  const lineAt = lineFinder(text ?? '');
+  const settings = [...(text ?? '').matchAll(SECRET_SETTING)].map((match): Hit => {
     const message = 'This sets a secret in a tracked environment file.';
     return { ...common, rule: 'env-file', message, line: lineAt(match.index), identity: match[0].trim() };
   });
