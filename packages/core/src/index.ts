@@ -31,6 +31,7 @@ export * from './git/history.ts';
 export * from './git/merge.ts';
 export * from './git/objects.ts';
 export * from './git/private-index.ts';
+export * from './git/recall.ts';
 export * from './git/refs.ts';
 export * from './git/repo.ts';
 export * from './git/run.ts';

@@ -5,7 +5,9 @@ import {
   isTrunk,
   type Policy,
   type Repo,
+  recall,
   resolveCommit,
+  shallowEdge,
   shellQuote,
   trunkRefs,
 } from '@gstack/core';
@@ -18,11 +20,10 @@ export interface Remotes {
 }
 
 export function remotesOf(repo: Repo, branch: string | undefined): Remotes {
-  const names = repo.git.lines(['remote']);
   const configured = [`branch.${branch}.pushremote`, 'remote.pushdefault'].map((key) => repo.config(key));
   const tracked = repo.config(`branch.${branch}.remote`);
-  const choices = [...configured, tracked === 'upstream' ? undefined : tracked, 'origin', names[0]];
-  const push = choices.find((name) => name && names.includes(name));
+  const choices = [...configured, tracked === 'upstream' ? undefined : tracked, 'origin'];
+  const push = choices.find((name) => repo.config(`remote.${name}.url`)) ?? repo.git.lines(['remote'])[0];
   if (!push)
     throw new GstackError('state', 'This repository has no remote.', { fix: 'git remote add origin <url>' });
   return { push, trunk: trunkRemote(repo) ?? push };
@@ -49,18 +50,29 @@ export function fetchBranch(repo: Repo, remote: string, branch: string): string 
 }
 
 /** The branch that this one is stacked on; else the trunk that it has the fewest commits over. */
-export function targetOf(repo: Repo, policy: Policy, branch: string, remote: string, named?: string): string {
+export function targetOf(
+  repo: Repo,
+  policy: Policy,
+  { branch, head }: { branch: string; head: string },
+  remote: string,
+  named?: string,
+): string {
   const bare = (name: string) => (name.startsWith(`${remote}/`) ? name.slice(remote.length + 1) : name);
   const chosen = named ?? repo.config(`branch.${branch}.gstackbase`);
   if (chosen) return bare(chosen);
   const trunks = trunkRefs(repo, policy);
   const shared = trunks.filter((trunk) => trunk.remote === remote);
-  const ahead = (commit: string) =>
-    Number(repo.git.text(['rev-list', '--count', 'HEAD', `^${commit}`, '--']));
-  const [nearest] = (shared.length > 0 ? shared : trunks)
-    .map((trunk) => ({ ...trunk, ahead: ahead(trunk.commit) }))
-    .sort((a, b) => a.ahead - b.ahead);
+  const ahead = ({ commit }: { commit: string }) => commitsOver(repo, head, commit);
+  const [nearest] = (shared.length > 0 ? shared : trunks).sort((a, b) => ahead(a) - ahead(b));
   return nearest?.branch ?? policy.trunks[0] ?? 'main';
+}
+
+/** How many commits `tip` has that `other` lacks. */
+export function commitsOver(repo: Repo, tip: string, other: string): number {
+  const args = ['rev-list', '--count', tip, `^${other}`, '--'];
+  return recall(repo, { objects: [tip, other], asked: [args, shallowEdge(repo)] }, () =>
+    Number(repo.git.text(args)),
+  );
 }
 
 export function holds(repo: Repo, tip: string, commit: string): boolean {

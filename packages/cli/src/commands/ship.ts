@@ -28,7 +28,7 @@ export function define(command: Command): void {
     .option('--dry-run', 'show each step, and change nothing')
     .option(...JSON_OPTION)
     .action(async (options: ShipOptions & { json?: boolean }) => {
-      const { repo, policy } = await openProject();
+      const { repo, policy } = await openProject({ still: options.dryRun });
       const result = await ship(repo, policy, options, showSteps(options));
       report(options, result, () => endingOf(result));
       if (result.stop) process.exitCode = result.stop.verdict ? exitCodeOf(result.stop.verdict) : 1;

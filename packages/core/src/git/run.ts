@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { GstackError, systemCode } from '../errors.ts';
 import { childEnvironment } from '../system/environment.ts';
 
@@ -73,6 +73,19 @@ export class Git {
     const { status, stdout, stderr } = this.attempt(args, options);
     if (status !== 0) throw gitFailure(args, stderr);
     return stdout;
+  }
+
+  /** For long queries that can run side by side. */
+  bytesAsync(args: string[], { input, env }: Omit<GitOptions, 'finish'> = {}): Promise<Buffer> {
+    const options = { cwd: this.cwd, env: { ...this.env, ...env }, maxBuffer: Number.POSITIVE_INFINITY };
+    return new Promise((resolve, reject) => {
+      const child = execFile('git', args, { ...options, encoding: 'buffer' }, (error, stdout, stderr) => {
+        if (error) reject(gitFailure(args, stderr.toString().trim() || error.message));
+        else resolve(stdout);
+      });
+      // git may give up before it has read its input, and its own message says why.
+      child.stdin?.on('error', () => {}).end(input);
+    });
   }
 
   /** The output without its last line break. */

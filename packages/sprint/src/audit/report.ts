@@ -1,19 +1,20 @@
 import {
+  baseAt,
   type CheckKind,
-  commitSubject,
   contentIdFor,
   decode,
   isMechanical,
   LocalLedger,
   latestRun,
   localTrust,
-  namedBase,
   openContext,
   type Policy,
   policyBase,
   type Repo,
   type RunRecord,
   readBlobs,
+  resolveCommit,
+  subjectAt,
   trunkRefs,
 } from '@gstack/core';
 import { trunkRemote } from '../history/remote.ts';
@@ -53,7 +54,7 @@ export function wholeTrunk(repo: Repo, policy: Policy | undefined): string {
   const trunks = policy ? trunkRefs(repo, policy) : [];
   const name =
     (trunks.find(({ remote }) => remote && remote === trunkRemote(repo)) ?? trunks[0])?.name ?? 'HEAD';
-  const adopted = policyBase(repo, commitSubject(repo, name).tree).commit;
+  const adopted = policyBase(repo, resolveCommit(repo, name)).commit;
   return adopted ? `${adopted.slice(0, 12)}..${name}` : name;
 }
 
@@ -69,7 +70,10 @@ export async function reportOn(
   const texts = new Map(readBlobs(repo, ids).map((bytes, at) => [ids[at], bytes ? decode(bytes) : '']));
   const changes: ReportedChange[] = [];
   for (const [at, change] of audit.changes.entries()) {
-    const lookUp = policy && runs.length > 0 && at < CHANGES_WITH_RUNS && change.checks.length > 0;
+    // What the trunk had left behind before this machine's first run was hardly ever run here.
+    const replacedAt = audit.changes[at - 1]?.time;
+    const mayHaveRun = runs[0] && (!replacedAt || Date.parse(replacedAt) >= Date.parse(runs[0].time) - 1000);
+    const lookUp = policy && mayHaveRun && at < CHANGES_WITH_RUNS && change.checks.length > 0;
     changes.push({
       ...change,
       documents: change.documents.map(({ path, blob }) => ({ path, text: texts.get(blob) ?? '' })),
@@ -95,8 +99,8 @@ export async function localRuns(repo: Repo): Promise<RunRecord[]> {
 }
 
 async function runsOn(repo: Repo, policy: Policy, commit: string): Promise<ReportedChange['runs']> {
-  const subject = commitSubject(repo, commit);
-  const context = await openContext({ repo, policy, subject, base: namedBase(repo, subject, `${commit}^`) });
+  const base = baseAt(resolveCommit(repo, `${commit}^`), 'the trunk before it');
+  const context = await openContext({ repo, policy, subject: subjectAt(commit), base });
   return policy.checks.filter(isMechanical).flatMap((check) => {
     const run = latestRun(context, check, contentIdFor(context, check));
     if (typeof run !== 'object') return [];

@@ -1,14 +1,18 @@
 import {
+  buildStamp,
+  digestOf,
   GstackError,
   loadPolicyAt,
   POLICY_FILE,
   type Policy,
   type Repo,
   ROLES_FOLDER,
+  readKeyed,
   SIGNERS_FILE,
   type SignerEntry,
   shortId,
   trustAt,
+  writeKeyed,
 } from '@gstack/core';
 import type { Arrival } from './trail.ts';
 
@@ -41,9 +45,20 @@ function isRule(path: string): boolean {
 async function rulesAt(repo: Repo, commit: string): Promise<Rules> {
   const { signers } = trustAt(repo, commit);
   try {
-    return { policy: await loadPolicyAt(repo, commit, shortId(commit)), signers };
+    return { policy: await policyAt(repo, commit), signers };
   } catch (error) {
     if (!(error instanceof GstackError) || error.code === 'git') throw error;
     return { unreadable: error.message.replace(/\s+/g, ' '), signers };
   }
+}
+
+/** Loading the parser would take longer than the rest of a short audit, and a commit's policy never changes. */
+async function policyAt(repo: Repo, commit: string): Promise<Policy | undefined> {
+  const key = digestOf([buildStamp(), commit]);
+  const slot = `past-policies/${key.slice(0, 2)}`;
+  const known = readKeyed<Policy>(slot, key);
+  if (known) return known;
+  const policy = await loadPolicyAt(repo, commit, shortId(commit));
+  if (policy) writeKeyed(slot, key, policy);
+  return policy;
 }

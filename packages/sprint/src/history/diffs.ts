@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { type FileChange, gitFailure, parseRawDiff, type Repo, runProcess } from '@gstack/core';
+import { type FileChange, parseRawDiff, type Repo } from '@gstack/core';
 import type { Commit } from './commits.ts';
 
 export interface LineCount {
@@ -34,17 +34,13 @@ export async function diffCommits(repo: Repo, commits: Commit[], options: string
 
 async function diffShare(repo: Repo, commits: Commit[], options: string[]): Promise<CommitDiff[]> {
   const args = ['diff-tree', '--stdin', '--always', '--root', '-r', '-z', ...options];
-  const chunks = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
   // git's own limits let it hold on to most of a large pack.
   const memory = ['core.packedGitLimit=16m', 'core.packedGitWindowSize=4m', 'core.deltaBaseCacheLimit=16m'];
-  const { exitCode } = await runProcess(['git', ...memory.flatMap((limit) => ['-c', limit]), ...args], {
-    cwd: repo.root,
-    env: { ...repo.git.env, GIT_FLUSH: '0' },
+  const output = await repo.git.bytesAsync([...memory.flatMap((limit) => ['-c', limit]), ...args], {
+    env: { GIT_FLUSH: '0' },
     input: commits.map(({ id, parents: [first] }) => (first ? `${id} ${first}\n` : `${id}\n`)).join(''),
-    onOutput: (chunk, stream) => chunks[stream].push(chunk),
   });
-  if (exitCode !== 0) throw gitFailure(args, Buffer.concat(chunks.stderr).toString().trim());
-  return parseDiffs(Buffer.concat(chunks.stdout).toString());
+  return parseDiffs(output.toString());
 }
 
 function parseDiffs(output: string): CommitDiff[] {

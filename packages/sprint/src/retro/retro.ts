@@ -57,14 +57,16 @@ export async function retroOf(
 
   const shallow = isShallow(repo);
   const plain = commits.filter((commit) => inBoth(commit) && commit.parents.length < 2);
-  const diffs = await diffCommits(repo, plain, LINES);
+  const since = line.filter(({ committedAt }) => committedAt >= before.start);
+  const [diffs, brought] = await Promise.all([
+    diffCommits(repo, plain, LINES),
+    recordsBrought(repo, policy ? since : []),
+  ]);
   // The oldest commit of a shallow clone seems to add every file.
   const work = plain.map((commit, at) => ({
     commit,
     counts: shallow && commit.parents.length === 0 ? [] : (diffs[at]?.counts ?? []),
   }));
-  const since = line.filter(({ committedAt }) => committedAt >= before.start);
-  const brought = await recordsBrought(repo, policy ? since : []);
   const local = new LocalLedger(repo, { signers: [] }).all().flatMap(({ record }) => record ?? []);
   const records = [...[...brought.values()].flat(), ...local].sort((a, b) => a.time.localeCompare(b.time));
   const merged = mergesOf(repo, policy, { commits, line, records: brought, since: before.start });

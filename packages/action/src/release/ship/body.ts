@@ -3,16 +3,15 @@ import {
   type CheckVerdict,
   type Context,
   currentSprint,
+  decode,
   diffTrees,
   documentId,
   escapeMarkdown,
   isSatisfied,
   isSprintDocument,
-  MODE,
   placeOf,
+  readBlobs,
   SPRINTS_FOLDER,
-  stateOf,
-  textOfState,
   type Verdict,
 } from '@gstack/core';
 import { findSection, sectionsOf } from '@gstack/sprint';
@@ -23,11 +22,24 @@ const [START, END] = ['<!-- gstack ship: start -->', '<!-- gstack ship: end -->'
 // GitHub refuses a description of more than 65,536 characters, and escaping makes text longer.
 const PART_LIMIT = 8000;
 
-/** For each part, the documents and headings that can supply it, best first. */
-const SOURCES = {
-  what: ['design#Recommendation', 'scope#Decisions', 'architecture#Scope'],
-  why: ['design#Problem', 'investigation#Symptom'],
-  how: ['architecture#Architecture', 'investigation#Cause', 'design#Approaches'],
+type Source = [document: string, heading: string];
+
+/** For each part, what can supply it, best first. */
+const SOURCES: Record<'what' | 'why' | 'how', Source[]> = {
+  what: [
+    ['design', 'Recommendation'],
+    ['scope', 'Decisions'],
+    ['architecture', 'Scope'],
+  ],
+  why: [
+    ['design', 'Problem'],
+    ['investigation', 'Symptom'],
+  ],
+  how: [
+    ['architecture', 'Architecture'],
+    ['investigation', 'Cause'],
+    ['design', 'Approaches'],
+  ],
 };
 
 interface Results {
@@ -45,15 +57,8 @@ export function bodyOf(
   const documents = diffTrees(repo, base.tree, subject.tree, [`${SPRINTS_FOLDER}/`]).filter(
     ({ path, to }) => to && isSprintDocument(path, to),
   );
-  const sprint = currentSprint(context)?.name;
-  const part = (name: keyof typeof SOURCES) => {
-    const found = SOURCES[name].map((source) => {
-      const [document = '', heading = ''] = source.split('#');
-      const file = sprint && documentId(context, sprint, document);
-      return file && sectionOf(textOfState(repo, stateOf(MODE.file, file)) ?? '', heading);
-    });
-    return shipment.notes[name] ?? found.find(Boolean) ?? '';
-  };
+  const texts = sprintTexts(context);
+  const part = (name: keyof typeof SOURCES) => shipment.notes[name] ?? firstSection(texts, SOURCES[name]);
   const changes = entriesOf(shipment.messages(context)).map((entry) => `- ${entry}`);
   const remarks = verdict.checks.flatMap(({ id, findings = [], dismissed = [] }) => [
     ...dismissed.map(
@@ -77,6 +82,25 @@ export function bodyOf(
     text ? [`## ${title}\n\n${text}`] : [],
   );
   return [START, ...written, END].join('\n\n');
+}
+
+/** The current sprint's documents that can supply a part, by name. */
+function sprintTexts(context: Context): Map<string, string> {
+  const sprint = currentSprint(context)?.name;
+  const names = new Set(Object.values(SOURCES).flatMap((sources) => sources.map(([name]) => name)));
+  const found = [...names].flatMap((name) => {
+    const id = sprint && documentId(context, sprint, name);
+    return id ? [{ name, id }] : [];
+  });
+  const blobs = readBlobs(
+    context.repo,
+    found.map(({ id }) => id),
+  );
+  return new Map(found.map(({ name }, at) => [name, decode(blobs[at] ?? Buffer.alloc(0))]));
+}
+
+function firstSection(texts: Map<string, string>, sources: Source[]): string {
+  return sources.map(([name, heading]) => sectionOf(texts.get(name) ?? '', heading)).find(Boolean) ?? '';
 }
 
 /** Replaces what ship wrote before, and keeps what people have written around it. */

@@ -1,7 +1,7 @@
 // Works out the edits to the version and the changelog. It writes nothing.
 import { isUtf8 } from 'node:buffer';
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
-import { isRegular, listTree, type Repo, textAt } from '@gstack/core';
+import { isRegular, listTree, type Repo, recall, textAt } from '@gstack/core';
 import { CHANGELOG_NAME, Changelog, UNRELEASED } from './changelog.ts';
 import { MANIFESTS, nextVersion, projectName, VERSION_FILES, versionIn, withVersion } from './versions.ts';
 import { entriesOf, levelOf, type Notes } from './wording.ts';
@@ -101,18 +101,22 @@ function releaseTool(repo: Repo, tree: string): string | undefined {
     recursive: false,
   });
   const byName = RELEASE_TOOLS.find(([, sign]) => top.some(({ path }) => sign.test(path)))?.[0];
+  const places = ['.github/workflows', 'package.json'];
   const search = [
     'grep',
+    '--no-color',
+    '--no-line-number',
+    '--no-column',
     '-h',
     '-o',
     '-E',
     'release-please|semantic-release',
     tree,
     '--',
-    '.github/workflows',
-    'package.json',
+    ...places,
   ];
-  return byName ?? repo.store().maybe(search)?.split('\n')[0];
+  const mentioned = () => repo.store().maybe(search)?.split('\n')[0] ?? '';
+  return byName ?? (recall(repo, { objects: [tree], asked: search }, mentioned) || undefined);
 }
 
 /** `earlier` is the version that the branch gave itself before. */

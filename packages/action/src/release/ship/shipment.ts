@@ -54,13 +54,22 @@ export class Shipment {
     this.steps = steps;
     refuseUnfinished(repo);
     this.branch = requireBranch(policy, readHead(repo).branch, 'ship');
-    const head = resolveCommit(repo, 'HEAD');
-    this.remotes = remotesOf(repo, this.branch);
-    this.target = targetOf(repo, policy, this.branch, this.remotes.trunk, options.base);
+    const { branch, head } = this;
+    this.remotes = remotesOf(repo, branch);
+    this.target = targetOf(repo, policy, { branch, head }, this.remotes.trunk, options.base);
     this.base = fetchBranch(repo, this.remotes.trunk, this.target);
     const { title, what, why, how, changelog, bump, message } = options;
     const given = { title, what, why, how, changelog, bump, message, messageOn: message && head };
-    this.notes = notesFor(repo, this.branch, given, { keep: !options.dryRun });
+    this.notes = notesFor(repo, branch, given, { keep: !options.dryRun });
+  }
+
+  get head(): string {
+    return readHead(this.repo).commit ?? resolveCommit(this.repo, 'HEAD');
+  }
+
+  /** The messages of the branch's own commits. */
+  ownMessages(): string[] {
+    return messagesOver(this.repo, this.head, this.base);
   }
 
   get trunkName(): string {
@@ -85,20 +94,20 @@ export class Shipment {
 
   /** The files that a commit of this content would change, less records and sprint documents. */
   uncommitted({ subject, content }: Context): string[] {
-    return changedFiles(this.repo, 'HEAD', subject.tree, content).map(({ path }) => path);
+    return changedFiles(this.repo, this.head, subject.tree, content).map(({ path }) => path);
   }
 
   /** The message for work that is not committed yet. */
   messageFor(paths: string[]): string {
     const message = this.givenMessage();
     if (message) return conventional(message, this.branch);
-    if (messagesOver(this.repo, this.base).length > 0) return describeFiles(paths);
+    if (this.ownMessages().length > 0) return describeFiles(paths);
     return conventional(this.notes.title ?? titleOf([], this.branch), this.branch);
   }
 
   /** All that the change says of itself, in Conventional Commits form. */
   messages(context: Context): string[] {
-    const own = messagesOver(this.repo, this.base);
+    const own = this.ownMessages();
     const isPending = own.length === 0 || (this.givenMessage() && this.uncommitted(context).length > 0);
     return [...own, ...(isPending ? [this.messageFor([])] : [])].map((each) =>
       conventional(each, this.branch),
@@ -112,7 +121,7 @@ export class Shipment {
 
   private givenMessage(): string | undefined {
     const { message, messageOn } = this.notes;
-    return message && messageOn === readHead(this.repo).commit ? message : undefined;
+    return message && messageOn === this.head ? message : undefined;
   }
 
   private open(subject: Subject, flag: string): Promise<Context> {

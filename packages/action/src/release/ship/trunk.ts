@@ -1,6 +1,7 @@
 // Brings the trunk into the branch, by a merge: it rewrites nothing, so it never needs a forced push.
 import { writeFileSync } from 'node:fs';
 import { decode, listSome, mergeHeads, plural, type Repo, replayBytes } from '@gstack/core';
+import { commitsOver } from '../remotes.ts';
 import { Stopped } from '../steps.ts';
 import { CHANGELOG_NAME, Changelog } from './changelog.ts';
 import { commitStaged } from './commit.ts';
@@ -8,8 +9,8 @@ import { nameFor, releaseFiles } from './edits.ts';
 import type { Shipment } from './shipment.ts';
 import { MANIFESTS, versionIn, withVersion } from './versions.ts';
 
-export function commitsBehind({ repo, base }: Shipment): number {
-  return Number(repo.git.text(['rev-list', '--count', base, '^HEAD', '--']));
+export function commitsBehind({ repo, base, head }: Shipment): number {
+  return commitsOver(repo, base, head);
 }
 
 /** The files in which a merge would conflict. It merges nothing. */
@@ -52,8 +53,9 @@ export function requireResolved(shipment: Shipment): void {
   const unmerged = () => repo.git.fields(['diff', '--name-only', '--diff-filter=U', '-z']);
   const merging = mergeHeads(repo);
   if (merging.includes(shipment.base) && !shipment.options.dryRun) takeBackRelease(shipment, unmerged());
-  const [ours, theirs] = ['HEAD', ...merging].map((side) => markedFiles(repo, side));
-  const files = [...new Set([...unmerged(), ...(ours ?? []).filter((path) => theirs?.includes(path))])];
+  const [ours = [], theirs = []] =
+    merging.length > 0 ? ['HEAD', ...merging].map((side) => markedFiles(repo, side)) : [];
+  const files = [...new Set([...unmerged(), ...ours.filter((path) => theirs.includes(path))])];
   if (files.length === 0) return;
   throw new Stopped({
     step: 'trunk',

@@ -1,6 +1,6 @@
 // What a change is called, in Conventional Commits form.
 import { join } from 'node:path';
-import { digestOf, listSome, type Repo, readText, writeAtomic } from '@gstack/core';
+import { digestOf, listSome, type Repo, readText, recall, shallowEdge, writeAtomic } from '@gstack/core';
 import type { Level } from './versions.ts';
 
 /** What a person or the ship role wrote. It is kept for the branch, so a second run needs no options. */
@@ -45,21 +45,21 @@ export function notesFor(repo: Repo, branch: string, given: Notes, { keep }: { k
 }
 
 /** The messages of the branch's own work, oldest first. */
-export function messagesOver(repo: Repo, base: string): string[] {
-  const args = [
+export function messagesOver(repo: Repo, head: string, base: string): string[] {
+  const plain = [
     'log',
     '-z',
     '--reverse',
     '--no-merges',
     '--no-show-signature',
+    '--encoding=UTF-8',
     '--format=%B',
-    'HEAD',
-    `^${base}`,
-    '--',
   ];
-  return repo.git
-    .fields(args)
-    .filter((message) => !OWN_COMMIT.test(subjectOf(message)) && !/^(fixup|squash)! /.test(message));
+  const args = [...plain, head, `^${base}`, '--'];
+  const question = { objects: [head, base], asked: [args, shallowEdge(repo)] };
+  return recall(repo, question, () => repo.git.fields(args)).filter(
+    (message) => !OWN_COMMIT.test(subjectOf(message)) && !/^(fixup|squash)! /.test(message),
+  );
 }
 
 export function subjectOf(message: string): string {
