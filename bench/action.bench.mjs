@@ -1,4 +1,4 @@
-// What the action costs beside the checks themselves: the one command check here is `true`.
+// What the action costs beside the checks themselves: the one command check here is `true`. BENCH_PARTS picks the sizes.
 import { HostedRepository } from '../test/action/support/hosted-repository.js';
 import { step } from '../test/action/support/runner.js';
 import { GitHubStandIn } from '../test/support/github.js';
@@ -15,13 +15,19 @@ const POLICY = {
   },
 };
 
+const SIZES = {
+  small: { fileCount: 200, changed: 10 },
+  tenfold: { fileCount: 2000, changed: 100 },
+  large: { fileCount: 50_000, changed: 10 },
+};
+
 function sources(count, text) {
   return Object.fromEntries(
     Array.from({ length: count }, (_, at) => [`src/${at % 250}/file-${at}.js`, text(at)]),
   );
 }
 
-async function measure(fileCount) {
+async function measure({ fileCount, changed }) {
   const sandbox = new Sandbox();
   const github = await GitHubStandIn.start();
   const site = new HostedRepository(
@@ -34,7 +40,7 @@ async function measure(fileCount) {
     github,
   );
   site.dev
-    .stage(sources(10, (at) => `/*\n${lines(30 + at)}*/\n`))
+    .stage(sources(changed, (at) => `/*\n${lines(30 + (at % 10))}*/\n`))
     .review()
     .commit();
   site.advance({ 'other.txt': 'The trunk has moved on.\n' });
@@ -46,6 +52,7 @@ async function measure(fileCount) {
   const needs = { run: { result: 'success' } };
   const steps = {
     'one step': { token: 'write-token' },
+    plan: { mode: 'plan' },
     run: { mode: 'run', results },
     verify: { mode: 'verify', results, needs, token: 'write-token' },
   };
@@ -57,7 +64,11 @@ async function measure(fileCount) {
   const calls = github.requests.length;
 
   const cases = Object.entries(steps).map(([name, inputs]) => [name, { run: () => job(inputs) }]);
-  const times = await compare(`A 10-file pull request, ${fileCount} files`, Object.fromEntries(cases), 5);
+  const times = await compare(
+    `A ${changed}-file pull request, ${fileCount} files`,
+    Object.fromEntries(cases),
+    5,
+  );
   target('one step, in seconds', times['one step'] / 1000, { atMost: 3 });
   target('run and verify together, in seconds', (times.run + times.verify) / 1000, { atMost: 3 });
   target('API calls of run and verify', calls, { atMost: 10 });
@@ -65,4 +76,4 @@ async function measure(fileCount) {
   sandbox.remove();
 }
 
-for (const fileCount of [200, 50_000]) await measure(fileCount);
+for (const name of process.env.BENCH_PARTS?.split(',') ?? Object.keys(SIZES)) await measure(SIZES[name]);

@@ -57,6 +57,18 @@ test('a reviewer still decides while GitHub cannot be asked', async () => {
   expect((await step(site, site.open(), KEY)).check('review')).toMatchObject({ state: 'passed' });
 });
 
+test("a reviewer does not get the job's token", async () => {
+  const command = `env > "$SEEN"; echo '${JSON.stringify(CLEAN)}'`;
+  const site = await hub(reviewedBy({ as: () => ({ command }) }));
+  site.dev.commit(CHANGE);
+  const result = await step(site, site.open(), {
+    token: 'write-token',
+    env: { SEEN: site.sandbox.path('seen') },
+  });
+  expect([result.code, site.github.comments.length], result.output).toEqual([0, 1]);
+  expect(site.sandbox.read('seen')).not.toMatch(/write-token|GITHUB_OUTPUT/);
+});
+
 test("a model's words stay text", async () => {
   const message = 'Bad.\n::add-mask::x ##[error]y <script>z</script> @octocat';
   const site = await hub(

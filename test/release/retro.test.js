@@ -125,6 +125,7 @@ describe('retro', () => {
       slowest: [{ check: 'lint', runs: 2 }],
       timeToMerge: { count: 1 },
     });
+    expect(repo.gstack('retro').stdout).toMatch(/Fixes +0% +-\n/);
     expect(retro.hotSpots.filter(({ path }) => path.includes('ledger'))).toEqual([]);
   });
 });

@@ -12,6 +12,7 @@ import {
   listSome,
 } from '@gstack/core';
 import type { Hearing } from './hearing.ts';
+import { hiding } from './hiding.ts';
 import { keyOf, reviewersOf } from './reviewer-keys.ts';
 import { wantedChecks } from './work.ts';
 
@@ -50,10 +51,9 @@ export async function rerunReview(
   const started = performance.now();
   options.onStart?.(check);
   // The whole change is read, whatever the records say is covered.
-  const { state, reason, fix, findings, metrics, how } = await runReview(context, check, {
-    shard: options.shard,
-    force: true,
-  });
+  const review = () => runReview(context, check, { shard: options.shard, force: true });
+  // What a reviewer reads may tell it to use the job's token.
+  const { state, reason, fix, findings, metrics, how } = await hiding([], review);
   const again = state === 'passed' ? undefined : (fix ?? commandFor(context, `run ${check.id} --force`));
   const outcome = { state, reason, fix: again, findings, metrics, how };
   context.outcomes.set(check.id, outcome);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { type RunOptions, runChecks } from '@gstack/checks';
 import { type Check, listFolder, listSome, scratchFolder } from '@gstack/core';
 import type { Hearing } from './hearing.ts';
+import { hiding } from './hiding.ts';
 import { reviewerSecrets } from './reviewer-keys.ts';
 import { withOwnNeeds } from './work.ts';
 
@@ -17,7 +18,7 @@ export type Exhibits = Map<string, Exhibit>;
 
 const OUTPUT_KEPT = 64 * 1024;
 const PICTURES_KEPT = 100;
-const PRIVATE = /^(INPUT_.*|ACTIONS_.*TOKEN.*|GH_TOKEN|GITHUB_(TOKEN|ENV|OUTPUT|PATH|STATE|STEP_SUMMARY))$/;
+const TOKENS = ['GH_TOKEN', 'GH_ENTERPRISE_TOKEN', 'GITHUB_TOKEN'];
 
 /** Runs the checks that run the change's own code. */
 export async function runChange(hearing: Hearing, checks: Check[], options: RunOptions): Promise<Exhibits> {
@@ -32,7 +33,7 @@ export async function runChange(hearing: Hearing, checks: Check[], options: RunO
   }
   const reportFolder = options.reportFolder ?? scratchFolder('reports');
   const own = context.policy.checks.filter(({ id }) => checks.some((check) => check.id === id));
-  await hiding([...keys, ...Object.keys(process.env).filter((name) => PRIVATE.test(name))], () =>
+  await hiding([...keys, ...TOKENS], () =>
     runChecks(context, own, {
       ...options,
       reportFolder,
@@ -45,17 +46,6 @@ export async function runChange(hearing: Hearing, checks: Check[], options: RunO
     }),
   );
   return exhibits;
-}
-
-// This stops a slip, such as a test that prints its environment. Only a separate job stops an attack.
-async function hiding(names: string[], work: () => Promise<unknown>): Promise<void> {
-  const hidden = Object.fromEntries(names.map((name) => [name, process.env[name]]));
-  for (const name of names) delete process.env[name];
-  try {
-    await work();
-  } finally {
-    Object.assign(process.env, hidden);
-  }
 }
 
 function picturesIn(folder: string): Record<string, string> {

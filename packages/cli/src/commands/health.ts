@@ -11,7 +11,7 @@ import { JSON_OPTION, openSubject } from '../project.ts';
 
 const FINDINGS_SHOWN = 10;
 const ENDINGS = {
-  healthy: { code: 0, text: () => green('Healthy: every check passes.') },
+  healthy: { code: 0, text: () => green('Healthy: every check above passes.') },
   untested: {
     code: 0,
     text: () => yellow('Untested: nothing fails, but no check in gstack.yml runs tests.'),

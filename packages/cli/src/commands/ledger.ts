@@ -125,7 +125,9 @@ async function show(name: string, options: Json): Promise<void> {
   process.exitCode = entry.fault() ? 1 : 0;
 }
 
-async function verify(options: Json): Promise<void> {
+async function verify(options: Json & { github?: boolean }): Promise<void> {
+  if (options.github)
+    throw new GstackError('usage', '--github needs a range.', { fix: 'Give one, such as v1.2.0..main.' });
   const entries = await allEntries(openRepo());
   const problems = entries.flatMap((entry) =>
     entry.fault() ? [{ path: entry.path, problem: entry.fault() ?? '' }] : [],

@@ -96,6 +96,7 @@ function totalRows(retro: Retro): (string | number)[][] {
     const change = now === undefined || before === undefined ? '' : signed(now - before, show);
     return [label, cell(now), cell(before), change.replace('%', ' points')];
   };
+  // A period with no work has no shares to compare with.
   const share = (value: number) => `${value}%`;
   return [
     row('Commits', ({ commits }) => commits),
@@ -103,9 +104,9 @@ function totalRows(retro: Retro): (string | number)[][] {
     row('People', ({ people }) => people.length),
     row('Lines added', ({ added }) => added),
     row('Lines removed', ({ removed }) => removed),
-    row('Added lines in tests', ({ testShare }) => testShare, share),
-    row('Fixes', ({ fixShare }) => fixShare, share),
-    row('With an agent', ({ agentShare }) => agentShare, share),
+    row('Added lines in tests', ({ added, testShare }) => (added > 0 ? testShare : undefined), share),
+    row('Fixes', ({ commits, fixShare }) => (commits > 0 ? fixShare : undefined), share),
+    row('With an agent', ({ commits, agentShare }) => (commits > 0 ? agentShare : undefined), share),
     row('Time to merge, median', ({ timeToMerge }) => timeToMerge?.median, span),
     row('Time to merge, 25th percentile', ({ timeToMerge }) => timeToMerge?.p25, span),
     row('Time to merge, 75th percentile', ({ timeToMerge }) => timeToMerge?.p75, span),
