@@ -14,6 +14,7 @@ import {
   findCheck,
   isMechanical,
   isSatisfied,
+  isSprintDocument,
   isTrunk,
   LocalLedger,
   needsProtection,
@@ -62,15 +63,18 @@ function judgeUnder(context: Context, hearing: Hearing): AuditedCheck[] {
 }
 
 function pastEvidence(context: Context, check: Check, hearing: Hearing): Evidence {
-  if (documentRoleOf(context.policy, check)) return pastDocument(context, check, hearing);
-  const found: Evidence = isMechanical(check)
-    ? { state: 'missing' }
-    : pastReview(context, check as ReviewCheck, hearing);
+  const found = recorded(context, check, hearing);
   const hasWaiver = hearing.arrival.records.some(
     ({ envelope }) => envelope?.record.type === 'waiver' && envelope.record.check === check.id,
   );
   if (isSatisfied(found) || !hasWaiver) return found;
   return evidenceFor({ ...context, outcomes: new Map([[check.id, found]]) }, check, 'merge');
+}
+
+function recorded(context: Context, check: Check, hearing: Hearing): Evidence {
+  if (isMechanical(check)) return { state: 'missing' };
+  if (documentRoleOf(context.policy, check)) return pastDocument(context, check, hearing);
+  return pastReview(context, check as ReviewCheck, hearing);
 }
 
 /** Only its own branch's records tell which sprint a commit is part of. A neighbour's would stand in for a plan. */
@@ -81,11 +85,19 @@ function pastDocument(context: Context, check: Check, hearing: Hearing): Evidenc
   const related = near
     .flatMap((each) => each.records)
     .filter(({ envelope }) => envelope?.record.branch === branch);
-  const committed = {
-    ...records,
-    recent: () => [...arrival.records, ...related].map((each) => hearing.entry(each)),
+  const own = [...arrival.records, ...related];
+  const committed = { ...records, recent: () => own.map((each) => hearing.entry(each)) };
+  // Most commits are part of no sprint, which takes no call to git to tell. Waivers are looked up apart.
+  const mayHaveSprint =
+    own.some(({ envelope }) => envelope?.record.type === 'document') ||
+    arrival.changes.some(({ path }) => isSprintDocument(path));
+  const asked = {
+    ...context,
+    policy: { ...context.policy, waivable: [] },
+    content: mayHaveSprint ? context.content : trail.noContent,
+    shared: { committed, withWaiting: committed },
   };
-  return evidenceFor({ ...context, shared: { committed, withWaiting: committed } }, check, 'merge');
+  return evidenceFor(asked, check, 'merge');
 }
 
 function pastReview(context: Context, check: ReviewCheck, { trail, arrival, records }: Hearing): Evidence {

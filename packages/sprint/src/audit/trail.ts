@@ -1,8 +1,10 @@
 // A range of the trunk's history, read in a few calls to git.
 import {
+  Content,
   type CountedChange,
   digestsOf,
   type Envelope,
+  emptyTree,
   type FileChange,
   isContent,
   LEDGER_FOLDER,
@@ -43,11 +45,14 @@ export class Trail {
   readonly arrivals: Arrival[];
   /** The records that some commit of the range removed. */
   readonly pruned = new Set<string>();
+  /** An empty tree, for every commit whose own need not be listed. */
+  readonly noContent: Content;
   private readonly byDigest = new Map<string, Stored[]>();
   private readonly reviews = new Map<string, Stored[]>();
   private readonly byFile = new Map<string, { at: number; change: FileChange }[]>();
 
-  constructor(arrivals: Arrival[], earlier: Stored[]) {
+  constructor(repo: Repo, arrivals: Arrival[], earlier: Stored[]) {
+    this.noContent = new Content(repo, emptyTree(repo));
     this.arrivals = arrivals;
     for (const stored of [...earlier, ...arrivals.flatMap(({ records }) => records)]) {
       const record = stored.envelope?.record;
@@ -116,6 +121,7 @@ export async function readTrail(repo: Repo, range: string): Promise<Trail> {
     return { commit, at, changes: diff.changes, files: contentOf(diff, records), records };
   });
   return new Trail(
+    repo,
     arrivals,
     earlier.map((file) => store(file, -1)),
   );
