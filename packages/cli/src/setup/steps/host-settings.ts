@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { withMarkedLines, withoutMarkedLines } from '@gstack/core';
-import { addHooks, HOSTS, removeHooks, settingsFiles } from '@gstack/hooks';
+import { addHooks, HOSTS, hookFileText, removeHooks, settingsFiles } from '@gstack/hooks';
 import { withoutProcessBlock, withProcessBlock } from '@gstack/sprint';
 import { readersOf } from '../hosts.ts';
 import { policyIfValid, type Setup, type Step } from '../setup.ts';
@@ -12,7 +12,10 @@ export const hostSettings: Step = {
   async project(setup) {
     const { edits, hosts } = setup;
     const prefix = (await policyIfValid(setup))?.skills?.prefix;
-    for (const host of hosts) edits.write(host.file, addHooks(host, edits.read(host.file)));
+    for (const host of hosts) {
+      const text = hookFileText(host, (file) => edits.read(file));
+      edits.write(host.file, addHooks(host, text));
+    }
     for (const { instructions } of readersOf(setup)) {
       edits.write(instructions, withProcessBlock(edits.read(instructions), instructions, prefix));
     }
