@@ -1,6 +1,6 @@
 // Builds dist/: the loader, gstack's own code in one file, and one file for each library.
 // A module is set up only when a command first reaches it, and a library is not even read until then.
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
@@ -87,3 +87,10 @@ await build({
   globalName: 'gstack',
   minify: true,
 });
+
+// As dependencies these would bring install scripts, over which pnpm fails the install. Their parsers come built.
+for (const name of ['lang-go', 'lang-python']) {
+  await build({ ...forNode, entryPoints: { [`${name}/index`]: `@ast-grep/${name}` } });
+  for (const part of ['prebuilds', 'LICENSE'])
+    cpSync(join(root, 'node_modules/@ast-grep', name, part), join(dist, name, part), { recursive: true });
+}

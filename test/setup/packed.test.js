@@ -100,3 +100,12 @@ test.each([
   expect(repo.git('status', '--short')).toBe('');
   expectCommitGated(repo);
 });
+
+// pnpm 11 and later fail an install over a script that the project has not approved.
+test('no package that is installed with gstack has an install script', () => {
+  const { packages } = JSON.parse(shelf.read('current/package-lock.json'));
+  const withScript = Object.entries(packages).filter(
+    ([, { hasInstallScript, dev, optional }]) => hasInstallScript && !dev && !optional,
+  );
+  expect(withScript.map(([path]) => path)).toEqual([]);
+});

@@ -18,8 +18,8 @@ type CodeHit = Hit & { source: string; values?: number[] };
 
 // ast-grep takes only one registration in a process.
 const loadGrammars = once(() => {
-  const load = createRequire(packageFile('package.json'));
-  registerDynamicLanguage({ python: load('@ast-grep/lang-python'), go: load('@ast-grep/lang-go') });
+  const load = createRequire(packageFile('dist/gstack.cjs'));
+  registerDynamicLanguage({ python: load('./lang-python/index.cjs'), go: load('./lang-go/index.cjs') });
 });
 
 const lineOf = (node: SgNode) => node.range().start.line + 1;
