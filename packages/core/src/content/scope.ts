@@ -9,7 +9,11 @@ export interface Scope {
 const GLOB_SIGN = /[*?{[(!]/;
 
 function tidy(glob: string): string {
-  const bare = glob.replace(/^(\.?\/)+/, '').replace(/\/+$/, '');
+  // An accent can be typed in two ways that look alike, and a glob that misses its files asks for nothing.
+  const bare = glob
+    .normalize()
+    .replace(/^(\.?\/)+/, '')
+    .replace(/\/+$/, '');
   if (bare === '' || bare === '.') return '**';
   // As in .gitignore, `*.md` means at any depth, and `/*.md` at the top.
   return !glob.includes('/') && glob.includes('*') ? `**/${bare}` : bare;
@@ -24,7 +28,10 @@ export function matchesAny(globs: readonly string[]): (path: string) => boolean 
     plain.flatMap((glob) => [glob, `${glob}/**`]),
     { dot: true, nonegate: true },
   );
-  return (path) => plain.includes(path) || matches(path.replace(/[\n\r\u2028\u2029]/g, ' '));
+  return (path) => {
+    const name = path.normalize();
+    return plain.includes(name) || matches(name.replace(/[\n\r\u2028\u2029]/g, ' '));
+  };
 }
 
 export function inScope({ paths, ignore = [] }: Scope): (path: string) => boolean {
@@ -34,7 +41,8 @@ export function inScope({ paths, ignore = [] }: Scope): (path: string) => boolea
 }
 
 /** How much of a folder is in scope, from the globs alone, so that most folders need not be listed. */
-export function folderInScope({ paths, ignore = [] }: Scope, folder: string): 'all' | 'some' | 'none' {
+export function folderInScope({ paths, ignore = [] }: Scope, path: string): 'all' | 'some' | 'none' {
+  const folder = path.normalize();
   const coversAll = (glob: string) => {
     const whole = tidy(glob).replace(/\/\*\*$/, '');
     return whole === '**' || (!GLOB_SIGN.test(whole) && `${folder}/`.startsWith(`${whole}/`));
