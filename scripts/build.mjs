@@ -50,6 +50,7 @@ await build({
     gstack: 'packages/cli/src/start.ts',
     main: 'packages/cli/src/main.ts',
     browse: 'packages/cli/src/browse-main.ts',
+    'browse-daemon': 'packages/cli/src/browse-daemon-main.ts',
     commit: 'packages/cli/src/commit-main.ts',
     shim: 'packages/cli/src/shim-main.ts',
   },

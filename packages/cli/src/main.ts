@@ -6,7 +6,6 @@ type Direct = () => Promise<{ run(args: string[]): Promise<number> }>;
 const DIRECT: Record<string, Direct> = {
   action: () => import('./direct/action.ts'),
   hook: () => import('./direct/hook.ts'),
-  'browse-daemon': () => import('./direct/browse-daemon.ts'),
 };
 
 async function main(args: string[]): Promise<void> {

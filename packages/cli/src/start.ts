@@ -59,5 +59,5 @@ if (command === 'hook' && process.argv[3] === 'pre-commit') {
   const { answer } = load('./commit.cjs') as { answer(): Promise<boolean> };
   void answer().then((answered) => answered || load('./main.cjs'));
 } else {
-  load(command === 'shim' || command === 'browse' ? `./${command}.cjs` : './main.cjs');
+  load(['shim', 'browse', 'browse-daemon'].includes(command) ? `./${command}.cjs` : './main.cjs');
 }
