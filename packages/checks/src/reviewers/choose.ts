@@ -112,7 +112,7 @@ export function keyVariable({ kind, keyEnv, url }: Reviewer): string | undefined
 }
 
 /** False when the reviewer is an API whose key is not set, as on a pull request from a fork. */
-export function hasKey(reviewer: Reviewer): boolean {
+function hasKey(reviewer: Reviewer): boolean {
   const variable = keyVariable(reviewer);
   return !variable || Boolean(process.env[variable]);
 }

@@ -81,7 +81,7 @@ function call({ budget, ...sitting }: Sitting, reviewer: Reviewer, prompt: strin
 
 function dataIn({ name }: Reviewer, text: string): unknown {
   // A model with no way to be held to a schema tends to say a word before its JSON.
-  const blocks = text.match(/^```json\s*\n[\s\S]*?\n```/gm) ?? [];
+  const blocks = text.match(/^```json[ \t\r]*\n[\s\S]*?\n```/gm) ?? [];
   try {
     return parseAnswerJson(blocks.length === 1 ? (blocks[0] ?? '') : text);
   } catch (cause) {

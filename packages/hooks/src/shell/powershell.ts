@@ -8,7 +8,6 @@ const CMDLETS: Record<string, string> = {
   'set-content': 'tee',
   'invoke-expression': 'eval',
 };
-export const CMDLET_NAMES = Object.keys(CMDLETS);
 
 /** Respells everyday PowerShell as POSIX shell. Its blocks and expressions are not understood. */
 export function fromPowerShell(line: string): string {

@@ -13,8 +13,8 @@ import {
   writeAtomic,
 } from '@gstack/core';
 
-export const LESSONS_FOLDER = `${SPRINTS_FOLDER}/_lessons`;
-export const LESSON_LENGTH = 500;
+const LESSONS_FOLDER = `${SPRINTS_FOLDER}/_lessons`;
+const LESSON_LENGTH = 500;
 
 export interface Lesson {
   id: string;

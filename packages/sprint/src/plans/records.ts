@@ -24,7 +24,7 @@ export interface PlanEvent {
   record: PlanRecord;
 }
 
-export function isPlanRecordPath(path: string): boolean {
+function isPlanRecordPath(path: string): boolean {
   return posix.basename(path).startsWith(`${CHECK}.`);
 }
 

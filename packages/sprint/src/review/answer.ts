@@ -36,15 +36,20 @@ export function answerJsonSchema(kind: 'findings' | 'document' = 'findings'): ob
 
 /** JSON as models write it: perhaps in a code fence, with null for what they leave out. */
 export function parseAnswerJson(text: string): unknown {
-  const bare = /^\s*```\w*\s*\n([\s\S]*)\n\s*```\s*$/.exec(text)?.[1] ?? text;
+  const bare = /^```\w*[ \t\r]*\n([\s\S]*)```$/.exec(text.trim())?.[1] ?? text;
   try {
     return JSON.parse(bare, (_key, value) => value ?? undefined);
   } catch (error) {
     throw refuse(
-      `It is not JSON: ${printable(messageOf(error))}`,
+      `It is not JSON: ${printable(withoutQuote(messageOf(error)))}`,
       'Send one JSON object, in UTF-8, and nothing else.',
     );
   }
+}
+
+/** The parser quotes a few characters, which may be part of a secret and too few to know it by. */
+function withoutQuote(message: string): string {
+  return message.replace(/, (\.\.\.)?".*/s, '.');
 }
 
 export function validateAnswer<T>(schema: z.ZodType<T>, data: unknown): T {

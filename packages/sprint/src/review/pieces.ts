@@ -24,7 +24,7 @@ export interface Piece {
 }
 
 /** Fixed, so that a file is cut at the same places in every brief. */
-export const PIECE_BYTES = 15 * 1024;
+const PIECE_BYTES = 15 * 1024;
 const LARGEST_SHOWN = 2 * 1024 * 1024;
 const GENERATED = /\.min\.(js|css)$|\.(js|css)\.map$/;
 

@@ -1,12 +1,5 @@
 /** The kinds of loss. A policy can exempt one by its name. */
-export const CAREFUL_RULES = [
-  'delete-files',
-  'discard-work',
-  'rewrite-remote',
-  'drop-data',
-  'tear-down',
-] as const;
-export type CarefulRule = (typeof CAREFUL_RULES)[number];
+export type CarefulRule = 'delete-files' | 'discard-work' | 'rewrite-remote' | 'drop-data' | 'tear-down';
 
 export interface Danger {
   /** Undefined for a team's own rule. */
