@@ -18,6 +18,7 @@ function opened(folder) {
 
 test("git's listings and patches give back any name and any text", LONG, () => {
   const repo = opened(machine().repo());
+  const withSnapshots = Object.assign(Object.create(repo), { git: repo.store() });
   const piece = fc.constantFrom('a', ' ', '\n', '\t', '"', ':', '\\', 'é', '-', '*', '1\t1\t', ':100644 ');
   const line = fc.constantFrom(
     'a',
@@ -39,7 +40,7 @@ test("git's listings and patches give back any name and any text", LONG, () => {
     const input = wanted.map((path, at) => `100644 blob ${ids[at]}\t${path}\0`).join('');
     const tree = repo.store().text(['mktree', '-z'], { input });
     const changes = core.diffTreesCounted(repo, core.emptyTree(repo), tree, []);
-    const written = core.versionsWritten({ git: repo.store() }, core.writeCommit(repo, tree, []));
+    const written = core.versionsWritten(withSnapshots, core.writeCommit(repo, tree, []));
 
     for (const listed of [changes, written, core.listTree(repo, tree)])
       expect(listed.map(({ path }) => path)).toEqual(wanted);
