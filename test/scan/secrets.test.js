@@ -69,6 +69,17 @@ describe('at push and in CI', () => {
     expect(repo.tryPush().code).toBe(0);
   });
 
+  test("a secret in a sprint's document is found, though the document is no content", () => {
+    const repo = project(machine(), SCANNED);
+    const notes = '.gstack/sprints/login/investigation.md';
+    expect(repo.stage({ 'a.js': 'step(1);\n', [notes]: 'It fails.\n' }).tryCommit().code).toBe(0);
+    repo.stage({ 'a.js': 'step(2);\n' }).gstack('run');
+    expect(repo.stage({ [notes]: `It fails with ${TOKEN}\n` }).tryCommit().code).toBe(1);
+    repo.commit();
+    for (const { code, output } of [repo.tryPush(), repo.gstack('ci')])
+      expect([code, output]).toEqual([1, expect.stringContaining(`${notes}:1`)]);
+  });
+
   test('commits that each passed the commit gate are not scanned again', () => {
     const repo = project(machine(), SCANNED);
     for (const step of [1, 2, 3]) expect(repo.stage({ 'a.js': `step(${step});\n` }).tryCommit().code).toBe(0);

@@ -3,9 +3,9 @@ import {
   type CheckOf,
   changeScanId,
   earlierVersions,
-  filesFor,
   isBlocking,
   latestRun,
+  scannedFiles,
   unsearchedVersions,
 } from '@gstack/core';
 import type { Job, JobResult } from '../job.ts';
@@ -29,7 +29,7 @@ export async function run(job: ScanJob): Promise<JobResult> {
 async function scan({ context, check, force }: ScanJob): Promise<JobResult> {
   const all = earlierVersions(context, check);
   const earlier = force ? all : unsearchedVersions(context, check);
-  const blobs = [...all, ...filesFor(context, check)].slice(0, MOST_BLOBS).map(blobName);
+  const blobs = [...all, ...scannedFiles(context, check)].slice(0, MOST_BLOBS).map(blobName);
   const done =
     force || all.length === 0 ? undefined : latestRun(context, check, changeScanId(context, check));
   if (typeof done !== 'object' || done.result !== 'passed')

@@ -6,10 +6,10 @@ import {
   decode,
   type FileChange,
   type FileVersion,
-  filesFor,
   governingCommit,
   isRegular,
   type Repo,
+  scannedFiles,
 } from '@gstack/core';
 import { historyHits } from './history.ts';
 import { lockfileHits } from './lockfiles.ts';
@@ -25,7 +25,7 @@ export async function scanChange(
   earlier: FileVersion[],
 ): Promise<ScanResult> {
   const { repo } = context;
-  const files = filesFor(context, settings);
+  const files = scannedFiles(context, settings);
   const scan = scannerFor(await loadRules(repo, governingCommit(context)));
   const present = files.filter(({ to }) => isRegular(to));
   const now = await scanAll(

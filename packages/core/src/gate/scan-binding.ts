@@ -1,9 +1,11 @@
 // A scan has two halves: the change, and the commits that lead to it, where a secret may have come and gone.
+import { isContent } from '../content/change.ts';
 import { inScope, type Scope } from '../content/scope.ts';
 import { digestOf } from '../digest.ts';
+import { diffTrees, type FileChange } from '../git/diff.ts';
 import { type FileVersion, versionsWritten } from '../git/history.ts';
 import { idOf } from '../git/objects.ts';
-import { LEDGER_FOLDER } from '../paths.ts';
+import { LEDGER_FOLDER, SPRINTS_FOLDER } from '../paths.ts';
 import { teamRules } from '../policy/load.ts';
 import type { Check } from '../policy/types.ts';
 import { type Context, filesFor, governingCommit } from './context.ts';
@@ -12,10 +14,23 @@ import { type Context, filesFor, governingCommit } from './context.ts';
 const RECORDS_CONSULTED = 100;
 const written = new WeakMap<Context, FileVersion[]>();
 
+/** The change, and the sprint's documents: they are no content, but a secret in one leaks all the same. */
+export function scannedFiles(context: Context, scope: Scope): FileChange[] {
+  const { repo, base, subject, content } = context;
+  const amongSprints = content.hasSprints()
+    ? diffTrees(repo, base.tree, subject.tree, [`${SPRINTS_FOLDER}/`])
+    : [];
+  const wanted = inScope(scope);
+  return [
+    ...filesFor(context, scope),
+    ...amongSprints.filter((file) => !isContent(file) && wanted(file.path)),
+  ];
+}
+
 /** What a scan of the change alone is bound to. */
 export function changeScanId(context: Context, check: Check): string {
   const rules = teamRules(context.repo, governingCommit(context));
-  return digestOf([context.content.id(), filesFor(context, check), rules]);
+  return digestOf([context.content.id(), scannedFiles(context, check), rules]);
 }
 
 /** A secret in an earlier commit fails this history, and not the same content after a squash. */
@@ -27,10 +42,10 @@ export function scanId(context: Context, check: Check): string {
 
 /** The versions of files that would be pushed with the subject, and are not in it. */
 export function earlierVersions(context: Context, scope: Scope): FileVersion[] {
-  const { repo, subject, base, files } = context;
+  const { repo, subject, base } = context;
   if (subject.kind !== 'commit') return [];
   if (!written.has(context)) written.set(context, versionsWritten(repo, subject.tree, base.commit));
-  const last = new Map(files.map(({ path, to }) => [path, to]));
+  const last = new Map(scannedFiles(context, scope).map(({ path, to }) => [path, to]));
   const wanted = inScope(scope);
   return (written.get(context) ?? []).filter(
     ({ path, to }) => last.get(path) !== to && wanted(path) && !path.startsWith(`${LEDGER_FOLDER}/`),
