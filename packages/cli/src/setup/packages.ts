@@ -13,7 +13,8 @@ export const SETTING_UP = 'GSTACK_SETTING_UP';
 export async function installPackages({ repo, edits, pin: { folder } }: Setup): Promise<void> {
   const cwd = repo.path(folder);
   const { name, lockfiles, installFlags } = packageManagerIn(cwd);
-  for (const file of [...lockfiles, 'package.json']) edits.watch(join(cwd, file));
+  // pnpm keeps its decisions about packages in the workspace file.
+  for (const file of [...lockfiles, 'package.json', 'pnpm-workspace.yaml']) edits.watch(join(cwd, file));
   const flags = [...installFlags, ...(name === 'npm' ? npmFlags(cwd, lockfiles) : [])];
 
   const modules = join(cwd, 'node_modules');

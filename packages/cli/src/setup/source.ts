@@ -16,6 +16,9 @@ import { packageManagerIn } from './package-manager.ts';
 /** The folders that npx, dlx and `upgrade` fetch a package into. */
 const FETCHED = /[\\/](_npx|dlx|gstack-scratch-[^\\/]+)[\\/]/;
 
+/** A login or a signed query would be committed with the pin. */
+const HOLDS_SECRET = /^(git\+)?https?:\/\/([^/]*@|.*\?)/;
+
 export type Source = { url: string } | { tarball: Buffer };
 
 export function isGitUrl(spec: string): boolean {
@@ -31,21 +34,25 @@ export function installedAs(): { home: string; spec: string; isProject: boolean 
   return spec ? { home, spec, isProject: !FETCHED.test(home) } : undefined;
 }
 
-/** A URL where the package manager in `folder` will install from one. The others are given a tarball. */
 export async function ownSource(folder: string): Promise<Source> {
   const { home = '', spec = '' } = installedAs() ?? {};
-  const isNpm = packageManagerIn(folder).name === 'npm';
-  if (isGitUrl(spec)) {
-    const commit = installedCommit(home);
-    // Only npm builds a git dependency without being told to trust it.
-    if (commit && isNpm && (await npmAllows('git', folder)))
-      return { url: `${spec.replace(/#.*/, '')}#${commit}` };
-  } else if (/^https?:/.test(spec) && (!isNpm || (await npmAllows('remote', folder)))) {
-    return { url: spec };
-  }
+  const url = HOLDS_SECRET.test(spec) ? undefined : await urlToPin(home, spec, folder);
+  if (url) return { url };
   const file = resolve(home, spec.replace(/^file:/, ''));
   const isTarball = /\.(tgz|tar\.gz)$/.test(file) && existsSync(file);
   return { tarball: readFileSync(isTarball ? file : await packSelf()) };
+}
+
+/** Undefined where the package manager in `folder` would not install from it. */
+async function urlToPin(home: string, spec: string, folder: string): Promise<string | undefined> {
+  const isNpm = packageManagerIn(folder).name === 'npm';
+  if (!isGitUrl(spec)) {
+    return /^https?:/.test(spec) && (!isNpm || (await npmAllows('remote', folder))) ? spec : undefined;
+  }
+  const commit = installedCommit(home);
+  // Only npm builds a git dependency without being told to trust it.
+  const builds = commit && isNpm && (await npmAllows('git', folder));
+  return builds ? `${spec.replace(/#.*/, '')}#${commit}` : undefined;
 }
 
 /** npm 12 does not, by default. What was allowed on npx's command line will not be for the next `npm install`. */

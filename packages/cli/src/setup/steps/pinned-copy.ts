@@ -71,6 +71,10 @@ async function pinRunningCopy(setup: Setup): Promise<void> {
   removeTarballs(setup);
   if ('url' in source) {
     pin.spec = source.url;
+    if (pin.spec.startsWith('git+file:'))
+      setup.notes.push(
+        'The pin names a folder on this machine. For teammates and CI, upgrade to a URL or a tarball.',
+      );
   } else {
     // Package managers cache a tarball by its name, so new content needs a new one.
     const file = `${GSTACK_FOLDER}/gstack-${gstackVersion()}-${sha256(source.tarball).slice(0, 8)}.tgz`;
