@@ -24,7 +24,10 @@ function initFrom(repo, source) {
 test('from a tarball: gates for the author, for a teammate after npm install, and none left after uninstall', () => {
   const repo = plainRepo(online(machine()), { 'package.json': MANIFEST });
   succeeds(repo.sh('npm install'));
-  repo.commit();
+  // As another release of npm might have written it.
+  repo.commit({
+    'package-lock.json': { ...JSON.parse(repo.read('package-lock.json')), requires: undefined },
+  });
   const before = snapshot(repo);
   initFrom(repo, `file:${tarball}`);
   expect(repo.has('node_modules/gstack/dist/gstack.schema.json')).toBe(true);

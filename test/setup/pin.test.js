@@ -2,7 +2,7 @@ import { cpSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { machine } from '../support/machine.js';
 import { PROJECT } from '../support/sandbox.js';
-import { plainRepo, succeeds } from './support.js';
+import { init, plainRepo, succeeds } from './support.js';
 
 const GIT_URL = 'git+https://example.test/gstack.git';
 const COMMIT = 'a'.repeat(40);
@@ -25,7 +25,7 @@ test.each([
     cpSync(`${PROJECT}/${name}`, fetched.path('node_modules/gstack', name), { recursive: true });
 
   const repo = plainRepo(sandbox);
-  const init = [
+  const command = [
     'node',
     fetched.path('node_modules/gstack/dist/gstack.cjs'),
     'init',
@@ -33,6 +33,16 @@ test.each([
     '--host',
     'none',
   ];
-  succeeds(repo.run(init, { env: { npm_config_allow_git: 'all' } }));
+  succeeds(repo.run(command, { env: { npm_config_allow_git: 'all' } }));
   expect(JSON.parse(repo.read('.gstack/package.json')).dependencies.gstack).toEqual(pin);
+});
+
+test("a second init leaves the workflow's pin in the quotes that a formatter gave it", () => {
+  const pin = `${GIT_URL}#${COMMIT}`;
+  const repo = plainRepo(machine(), { 'package.json': { devDependencies: { gstack: pin } } });
+  const file = '.github/workflows/gstack.yml';
+  init(repo, '--host', 'none');
+  expect(repo.read(file)).toContain(`"${pin}"`);
+  repo.commit({ [file]: repo.read(file).replaceAll(`"${pin}"`, `'${pin}'`) });
+  expect(init(repo).output).toContain('Nothing was changed');
 });

@@ -9,7 +9,7 @@ import {
   withJsonKey,
   withoutJsonKey,
 } from '@gstack/core';
-import { restoreLockfile } from '../lockfile.ts';
+import { formerLockfiles } from '../lockfile.ts';
 import { readManifest } from '../manifest.ts';
 import { installPackages } from '../packages.ts';
 import { installCommand, isInstalled, pinnedFile } from '../pin.ts';
@@ -46,7 +46,6 @@ export const pinnedCopy: Step = {
     removeTarballs(setup);
     if (!pin.spec) return;
     const manifest = posix.join(pin.folder, 'package.json');
-    const wasInstalled = isInstalled(repo, pin.folder);
     if (pin.folder === GSTACK_FOLDER) {
       rmSync(repo.path(GSTACK_FOLDER, 'node_modules'), { recursive: true, force: true });
       edits.write(manifest, undefined);
@@ -54,15 +53,25 @@ export const pinnedCopy: Step = {
       for (const list of ['dependencies', 'devDependencies']) {
         edits.update(manifest, (text) => withoutJsonKey(text, [list, 'gstack']));
       }
-      restoreLockfile(setup);
-      const command = installCommand(repo, pin.folder);
-      const byHand = () => setup.notes.push(`To bring the lockfile in step, run: ${command}`);
-      // The hooks are gone by now, so a failure here must not bring the rest back.
-      if (setup.installsPackages && wasInstalled) await installPackages(setup).catch(byHand);
-      else byHand();
+      await dropPackages(setup);
     }
   },
 };
+
+async function dropPackages(setup: Setup): Promise<void> {
+  const { repo, edits, pin, notes } = setup;
+  const former = formerLockfiles(setup);
+  const restore = () => {
+    for (const [path, text] of former) edits.write(path, text);
+  };
+  const byHand = () => notes.push(`To bring the lockfile in step, run: ${installCommand(repo, pin.folder)}`);
+  restore();
+  // The hooks are gone by now, so a failure here must not bring the rest back.
+  if (setup.installsPackages && isInstalled(repo, pin.folder)) await installPackages(setup).catch(byHand);
+  else byHand();
+  // Any install tidies a lockfile that another release of the package manager wrote.
+  restore();
+}
 
 async function pinRunningCopy(setup: Setup): Promise<void> {
   const { repo, edits, pin } = setup;

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { isGenerated, missingReviewer, withPin, workflowFor } from '@gstack/action';
+import { isGenerated, missingReviewer, usesPin, withPin, workflowFor } from '@gstack/action';
 import { LAUNCHER_FILE, type Repo, WORKFLOW_FILE } from '@gstack/core';
-import { policyIfValid, type Step } from '../setup.ts';
+import { policyIfValid, type Setup, type Step } from '../setup.ts';
+import { formatFiles } from './formatters.ts';
 
 export function isHostedElsewhere(repo: Repo): boolean {
   const origin = repo.config('remote.origin.url') ?? '';
@@ -13,7 +14,7 @@ export function isHostedElsewhere(repo: Repo): boolean {
 export const workflow: Step = {
   async project(setup) {
     const { repo, edits, pin, notes } = setup;
-    edits.update(WORKFLOW_FILE, (text) => withPin(text, pin.spec));
+    await movePin(setup);
     // A team that has adopted gstack and has no workflow has chosen so.
     const adopted = repo.git.attempt(['cat-file', '-e', `HEAD:${LAUNCHER_FILE}`]).status === 0;
     const policy = await policyIfValid(setup);
@@ -38,3 +39,18 @@ export const workflow: Step = {
     notes.push('If the check gstack is required on GitHub, remove that rule too.');
   },
 };
+
+/** A workflow that has the pin is left alone, whatever quotes the project's formatter has given it. */
+async function movePin(setup: Setup): Promise<void> {
+  const { repo, edits, pin, notes } = setup;
+  const text = edits.read(WORKFLOW_FILE);
+  if (text === undefined || usesPin(text, pin.spec)) return;
+  const moved = withPin(text, pin.spec);
+  if (usesPin(moved, pin.spec)) {
+    edits.write(WORKFLOW_FILE, moved);
+    await formatFiles(setup, [WORKFLOW_FILE]);
+  } else {
+    const fresh = repo.command('ci workflow');
+    notes.push(`${WORKFLOW_FILE} runs another gstack. Take the gstack steps from what this prints: ${fresh}`);
+  }
+}
