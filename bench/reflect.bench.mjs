@@ -72,6 +72,7 @@ async function longLedger(sandbox, perCommit) {
     outfile,
     bundle: true,
     platform: 'node',
+    logLevel: 'error',
   });
   const { sealEnvelope, signSsh, encodePublicKey, objectId } = (await import(outfile)).default;
   const jwk = JSON.parse(sandbox.read('home/.config/gstack/key.json'));

@@ -52,9 +52,9 @@ const PLOTTED: Partial<Record<CheckKind, string[]>> = {
 /** The trunk, from the commit that added the policy. */
 export function wholeTrunk(repo: Repo, policy: Policy | undefined): string {
   const trunks = policy ? trunkRefs(repo, policy) : [];
-  const name =
-    (trunks.find(({ remote }) => remote && remote === trunkRemote(repo)) ?? trunks[0])?.name ?? 'HEAD';
-  const adopted = policyBase(repo, resolveCommit(repo, name)).commit;
+  const trunk = trunks.find(({ remote }) => remote && remote === trunkRemote(repo)) ?? trunks[0];
+  const { name = 'HEAD', commit = resolveCommit(repo, name) } = trunk ?? {};
+  const adopted = policyBase(repo, commit).commit;
   return adopted ? `${adopted.slice(0, 12)}..${name}` : name;
 }
 
@@ -65,28 +65,48 @@ export async function reportOn(
   options?: AuditOptions,
 ): Promise<AuditReport> {
   const audit = await auditRange(repo, range, options);
+  // The retro's diffs run in git while the rest is looked up.
+  const [retro, { changes, trends }] = await Promise.all([
+    retroOver(repo, policy, audit.changes),
+    withDetails(repo, policy, audit.changes),
+  ]);
+  return { version: 1, generatedAt: new Date().toISOString(), ...audit, changes, retro, trends };
+}
+
+/** Over the time that the changes span, and at least a week. */
+function retroOver(
+  repo: Repo,
+  policy: Policy | undefined,
+  changes: AuditedChange[],
+): Promise<Retro> | undefined {
+  const times = changes.map(({ time }) => Date.parse(time)).sort((a, b) => a - b);
+  const end = (times.at(-1) ?? 0) + 1000;
+  const period = { start: Math.min(times[0] ?? 0, end - 7 * DAY_MS), end };
+  return changes[0] && retroOf(repo, policy, period, changes[0].commit);
+}
+
+/** Adds the text of the documents, and what this machine has run. */
+async function withDetails(
+  repo: Repo,
+  policy: Policy | undefined,
+  audited: AuditedChange[],
+): Promise<Pick<AuditReport, 'changes' | 'trends'>> {
   const runs = await localRuns(repo);
-  const ids = audit.changes.flatMap(({ documents }) => documents.map(({ blob }) => blob));
+  const ids = audited.flatMap(({ documents }) => documents.map(({ blob }) => blob));
   const texts = new Map(readBlobs(repo, ids).map((bytes, at) => [ids[at], bytes ? decode(bytes) : '']));
   const changes: ReportedChange[] = [];
-  for (const [at, change] of audit.changes.entries()) {
+  for (const [at, change] of audited.entries()) {
     // What the trunk had left behind before this machine's first run was hardly ever run here.
-    const replacedAt = audit.changes[at - 1]?.time;
+    const replacedAt = audited[at - 1]?.time;
     const mayHaveRun = runs[0] && (!replacedAt || Date.parse(replacedAt) >= Date.parse(runs[0].time) - 1000);
     const lookUp = policy && mayHaveRun && at < CHANGES_WITH_RUNS && change.checks.length > 0;
     changes.push({
       ...change,
       documents: change.documents.map(({ path, blob }) => ({ path, text: texts.get(blob) ?? '' })),
-      runs: lookUp ? await runsOn(repo, policy, change.commit) : [],
+      runs: lookUp ? await runsOn(repo, policy, change.commit, audited[at + 1]?.commit) : [],
     });
   }
-
-  const times = changes.map(({ time }) => Date.parse(time)).sort((a, b) => a - b);
-  const end = (times.at(-1) ?? 0) + 1000;
-  const period = { start: Math.min(times[0] ?? 0, end - 7 * DAY_MS), end };
-  const retro = changes[0] && (await retroOf(repo, policy, period, changes[0].commit));
-  const trends = browserTrends(runs, policy);
-  return { version: 1, generatedAt: new Date().toISOString(), ...audit, changes, retro, trends };
+  return { changes, trends: browserTrends(runs, policy) };
 }
 
 /** This machine's own runs, oldest first. */
@@ -98,8 +118,13 @@ export async function localRuns(repo: Repo): Promise<RunRecord[]> {
   return runs.sort((a, b) => a.time.localeCompare(b.time));
 }
 
-async function runsOn(repo: Repo, policy: Policy, commit: string): Promise<ReportedChange['runs']> {
-  const base = baseAt(resolveCommit(repo, `${commit}^`), 'the trunk before it');
+async function runsOn(
+  repo: Repo,
+  policy: Policy,
+  commit: string,
+  parent = resolveCommit(repo, `${commit}^`),
+): Promise<ReportedChange['runs']> {
+  const base = baseAt(parent, 'the trunk before it');
   const context = await openContext({ repo, policy, subject: subjectAt(commit), base });
   return policy.checks.filter(isMechanical).flatMap((check) => {
     const run = latestRun(context, check, contentIdFor(context, check));
