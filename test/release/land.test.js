@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { refusal, reply } from '../support/github.js';
 import { counted, REVIEWED } from '../support/project.js';
-import { GREEN, land, pushAsTeammate, QUICKLY } from './forge.js';
+import { GREEN, land, pushAsTeammate, QUICKLY, ship } from './forge.js';
 import { ROLLBACK, shipped } from './production.js';
 
 const PATIENTLY = { timeout: 60_000 };
@@ -9,7 +9,10 @@ const PATIENTLY = { timeout: 60_000 };
 describe('the merge', () => {
   test('waits for checks and approvals, merges the verified head, deploys it, and does none of it twice', async () => {
     const { repo, forge, production } = await shipped({ release: { approvals: 1 } });
-    const head = repo.git('rev-parse', 'HEAD');
+    const head = repo.commit({
+      'gstack.yml': repo.read('gstack.yml').replace('approvals: 1', 'approvals: 0'),
+    });
+    await ship(repo);
     forge.github.permissions.ana = 'write';
     let polls = 0;
     forge.checks = () => {

@@ -46,7 +46,12 @@ export async function governingPolicy(repo: Repo, tip: string | undefined): Prom
   return { policy: own, from: 'HEAD', commit: head, own: 'adds', account };
 }
 
-function tryPolicy(repo: Repo, commit: string, name: string): Promise<Policy | GstackError | undefined> {
+/** What is wrong with the policy is given, and not thrown. */
+export function tryPolicy(
+  repo: Repo,
+  commit: string,
+  name: string,
+): Promise<Policy | GstackError | undefined> {
   return loadPolicyAt(repo, commit, name).catch((error: unknown) => {
     if (error instanceof GstackError && (error.code === 'policy' || error.code === 'limit')) return error;
     throw error;

@@ -2,6 +2,7 @@
 import { runGate } from '@gstack/checks';
 import {
   commitSubject,
+  GstackError,
   listSome,
   listTree,
   namedBase,
@@ -10,6 +11,7 @@ import {
   shellQuote,
   shortId,
 } from '@gstack/core';
+import { tryPolicy } from '../../ci/governing.ts';
 import { pullOf } from '../../ci/target.ts';
 import { approversOf, canWrite, lastVerdicts } from '../../github/approvals.ts';
 import { CHECK_NAME } from '../../github/arrivals.ts';
@@ -37,6 +39,7 @@ export async function waitUntilReady(landing: Landing, candidate: Candidate): Pr
   const { repo, github, steps } = landing;
   const { head, trunk } = candidate;
   const hasWorkflows = listTree(repo, head, { paths: ['.github/workflows'] }).length > 0;
+  const wanted = await approvalsWanted(landing, trunk);
   const tried = new Set<number>();
   let passed: Result[] = [];
   let polls = 0;
@@ -50,7 +53,7 @@ export async function waitUntilReady(landing: Landing, candidate: Candidate): Pr
     passed = results.filter(({ state }) => state === 'passed');
     if (pull.merged) return undefined;
 
-    const approvals = await lackingApprovals(landing, pull, trunk);
+    const approvals = await lackingApprovals(landing, pull, { base: trunk, wanted });
     const pending = results.filter(({ state }) => state === 'pending');
     if (pending.length > 0) return listSome([...new Set(pending.map(({ name, awaits }) => awaits ?? name))]);
     if (isEarly && hasWorkflows && results.length === 0) return 'the checks to start';
@@ -126,15 +129,25 @@ function requireNoFailure({ repo }: Landing, pull: PullRequest, results: Result[
   });
 }
 
+/** A branch cannot lower the number for itself. One that repairs the trunk's policy has only its own to go by. */
+async function approvalsWanted({ repo, release, target }: Landing, trunk: string): Promise<number> {
+  const ofTrunk = await tryPolicy(repo, trunk, target);
+  const approvals = ofTrunk instanceof GstackError ? undefined : ofTrunk?.release?.approvals;
+  return Math.max(release.approvals ?? 0, approvals ?? 0);
+}
+
 /** Stops on a request for changes. */
-async function lackingApprovals(landing: Landing, pull: PullRequest, base: string): Promise<number> {
-  const { github, lookup, release } = landing;
+async function lackingApprovals(
+  landing: Landing,
+  pull: PullRequest,
+  { base, wanted }: { base: string; wanted: number },
+): Promise<number> {
+  const { github, lookup } = landing;
   for (const { state, user } of await lastVerdicts(github, pull.number)) {
     if (state !== 'CHANGES_REQUESTED' || !user || !(await canWrite(github, user.login))) continue;
     const reason = `${user.login} has asked for changes`;
     throw new Stopped({ step: 'checks', reason, fix: `See ${pull.html_url}` });
   }
-  const { approvals: wanted = 0 } = release;
   return wanted && wanted - (await approversOf(lookup, pullOf(pull), { base, wanted })).length;
 }
 
