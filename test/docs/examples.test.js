@@ -93,7 +93,9 @@ const PREPARED = {
 
 test('the shell examples run, one after another, in a terminal', { timeout: 600_000 }, () => {
   const repo = scene();
-  const blocks = blocksIn(PAGES, 'sh').filter(({ code }) => !NEEDS_MORE.test(code));
+  // The tutorial has a project of its own, and test/setup/tutorial.test.js follows it there.
+  const pages = PAGES.filter((page) => page !== 'docs/tutorial.md');
+  const blocks = blocksIn(pages, 'sh').filter(({ code }) => !NEEDS_MORE.test(code));
   expect(blocks.length).toBeGreaterThan(12);
   for (const { place, code } of blocks) {
     const [, prepare] = Object.entries(PREPARED).find(([words]) => code.includes(words)) ?? [];
