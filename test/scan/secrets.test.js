@@ -69,6 +69,14 @@ describe('at push and in CI', () => {
     expect(repo.tryPush().code).toBe(0);
   });
 
+  test('a commit of documents alone is scanned, and asked for nothing else', () => {
+    const stages = { ...SCANNED.stages, test: { unit: { run: 'false' } } };
+    const repo = project(machine(), { stages, gates: { commit: { require: ['scan', 'unit'] } } });
+    const notes = '.gstack/sprints/login/investigation.md';
+    expect(repo.stage({ [notes]: `It fails with ${TOKEN}\n` }).tryCommit().code).toBe(1);
+    expect(repo.stage({ [notes]: 'It fails.\n' }).tryCommit().code).toBe(0);
+  });
+
   test("a secret in a sprint's document is found, though the document is no content", () => {
     const repo = project(machine(), SCANNED);
     const notes = '.gstack/sprints/login/investigation.md';

@@ -1,6 +1,6 @@
 import { altersChecks } from '../content/alters-checks.ts';
 import { changedFiles, countLines } from '../content/change.ts';
-import { Content } from '../content/content.ts';
+import { Content, isSprintDocument } from '../content/content.ts';
 import { isRevert } from '../content/revert.ts';
 import { worktreeSubject } from '../content/subject.ts';
 import { diffTrees } from '../git/diff.ts';
@@ -12,7 +12,7 @@ import { frozenInCommit } from './boundary.ts';
 import type { Context } from './context.ts';
 import { decide, type GateFacts } from './decide.ts';
 import { evidenceFor, isMechanical } from './evidence.ts';
-import { type CheckVerdict, type Evidence, isSatisfied, type Verdict } from './verdict.ts';
+import { blockers, type CheckVerdict, type Evidence, isSatisfied, type Verdict } from './verdict.ts';
 
 /** Looks the evidence up and decides. Runs no check. */
 export function assess(context: Context, gate: GateName): Verdict {
@@ -22,9 +22,8 @@ export function assess(context: Context, gate: GateName): Verdict {
     return { gate, open: true, checks: [], base, note: 'nothing to judge' };
 
   const verdict = { ...decide(context.policy, gate, factsOf(context, gate)), base };
-  if (gate === 'commit' && !verdict.open && holdsOnlyRecords(context)) {
-    return { gate, open: true, checks: [], base, note: 'the commit holds only records and sprint documents' };
-  }
+  const paperwork = gate === 'commit' && !verdict.open ? paperworkIn(context) : [];
+  if (paperwork.length > 0) return forPaperwork(context, verdict, paperwork);
   const bar = gate === 'deploy' ? dirtyTree(context) : gate === 'commit' && frozenInCommit(context);
   return bar ? { ...verdict, open: false, checks: [bar, ...verdict.checks] } : verdict;
 }
@@ -57,13 +56,22 @@ export function checksToRun(context: Context, { gate, checks }: Verdict): Check[
   });
 }
 
-function holdsOnlyRecords({ repo, subject, content }: Context): boolean {
+/** The records and sprint documents that a commit changes, if it changes nothing else. */
+function paperworkIn({ repo, subject, content }: Context): string[] {
   const [head, merged] = subject.heads;
-  if (subject.kind !== 'index' || !head || merged) return false;
-  return (
-    changedFiles(repo, head, subject.tree, content).length === 0 &&
-    diffTrees(repo, head, subject.tree).length > 0
-  );
+  if (subject.kind !== 'index' || !head || merged) return [];
+  if (changedFiles(repo, head, subject.tree, content).length > 0) return [];
+  return diffTrees(repo, head, subject.tree).map(({ path }) => path);
+}
+
+/** No check depends on these files, but a document can hold a secret. */
+function forPaperwork({ policy }: Context, verdict: Verdict, paths: string[]): Verdict {
+  const scans = paths.some((path) => isSprintDocument(path))
+    ? policy.checks.filter(({ kind }) => kind === 'scan')
+    : [];
+  const checks = verdict.checks.filter((line) => scans.some(({ id }) => id === line.id));
+  if (blockers({ checks }).length > 0) return { ...verdict, checks };
+  return { ...verdict, open: true, checks, note: 'the commit holds only records and sprint documents' };
 }
 
 // A deploy takes the files on disk, and the gate judges HEAD.
