@@ -39,6 +39,7 @@ const HABITS = {
   'frames that are hidden, inert or need their page': `<iframe hidden title="A" srcdoc="<p>$NaN"></iframe>
     <iframe title="B" sandbox="allow-same-origin" srcdoc="<p>Mail"></iframe><iframe title="C"></iframe>
     <iframe title="D" srcdoc='${links('/part')}'></iframe>`,
+  'the tools of a dev server': `<nextjs-portal><template shadowrootmode="open">${button('Restart', 'restart()')}<input></template></nextjs-portal>`,
   'a download': links('/export'),
   'a page for members': links('/members'),
 };
@@ -77,4 +78,18 @@ test('an optional file that is missing does not block', async () => {
 test('filters on an empty list are not dead routes', async () => {
   const site = await serve({ '/': page(links('#/active', '#/done')) });
   expect(await json(machine(), 'qa', site.url)).toMatchObject({ code: 0, findings: [] });
+});
+
+test('a dependency that Vite is bundling anew is no fault, unless it never comes', async () => {
+  const outdatedFor = (times) => (_, response) => {
+    if (times-- > 0) response.writeHead(504, 'Outdated Optimize Dep');
+    return '';
+  };
+  const site = await serve({
+    '/': page(`${links('/stuck')}<script src="/once.js"></script>`),
+    '/stuck': page('Text<script src="/always.js"></script>'),
+    '/once.js': outdatedFor(1),
+    '/always.js': outdatedFor(Infinity),
+  });
+  expect((await json(machine(), 'qa', site.url)).findings).toMatchObject([{ pages: ['/stuck'] }]);
 });

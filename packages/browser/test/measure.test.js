@@ -33,7 +33,5 @@ test('one that never gets clear is not a pass', async () => {
 test('noise alone passes, and what it leaves open is said', async () => {
   const { verdict, doubts } = await measured([300, -300, 100, -100]);
   expect(verdict).toBe('undecided');
-  expect(doubts.join()).toMatch(
-    /^LCP of \/ is undecided .* between -\d+ ms and \+\d+ ms; \+50 ms is allowed/,
-  );
+  expect(doubts.join()).toMatch(/^After \d+ samples of \/, LCP is undecided \(-\d+ ms to \+\d+ ms\)/);
 });

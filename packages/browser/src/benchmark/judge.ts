@@ -102,12 +102,11 @@ export function isUnsure({ verdict }: MetricResult): boolean {
   return verdict === 'undecided' || verdict === 'likely slower';
 }
 
-/** For each timing that the samples did not settle, what they leave open. */
+/** What the samples leave open, if they did not settle every timing. */
 export function doubtsOf({ name, results, samples }: PageResult): string[] {
-  return results.filter(isUnsure).flatMap(({ metric, change, verdict }) => {
-    if (!change) return [];
-    const show = (value: number) => formatChange(metric, value);
-    const range = `between ${change.interval.map(show).join(' and ')}; ${show(change.allowed)} is allowed`;
-    return `${LABELS[metric]} of ${name} is ${verdict} after ${samples} samples: its change is ${range}.`;
+  const doubts = results.filter(isUnsure).flatMap(({ metric, change, verdict }) => {
+    const range = change?.interval.map((end) => formatChange(metric, end)).join(' to ');
+    return range ? `${LABELS[metric]} is ${verdict} (${range})` : [];
   });
+  return doubts.length > 0 ? [`After ${samples} samples of ${name}, ${doubts.join(', ')}.`] : [];
 }

@@ -63,7 +63,9 @@ function addUp(loads: Load[], appUrl: string): Sample {
   const resources: Resources = {};
   const missing: string[] = [];
   for (const { url, type, bytes, sent, failed } of loads) {
-    const name = withoutHashes(pathOf(url, appUrl).replace(/[?#].*/, ''));
+    // Vite's dev server names a linked package, as the base's are, by its whole path.
+    const path = pathOf(url, appUrl).replace(/^\/@fs\/.*?(?=\/node_modules\/)/, '');
+    const name = withoutHashes(path.replace(/[?#].*/, ''));
     resources[name] = (resources[name] ?? 0) + bytes;
     add('bytes', bytes);
     add(BY_TYPE[type] ?? 'otherBytes', bytes);

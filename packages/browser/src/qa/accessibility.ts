@@ -21,9 +21,9 @@ export async function findViolations(tab: Tab): Promise<{ found: Observation[]; 
 }
 
 async function runAxe(contrastElements: number): Promise<{ found: Observation[]; contrast: boolean }> {
-  const { kindOf, selectorOf } = window.gstackDom;
+  const { devTools, kindOf, selectorOf } = window.gstackDom;
   const contrast = document.querySelectorAll('*').length <= contrastElements;
-  const results = await (window as { axe?: typeof Axe }).axe?.run(document, {
+  const results = await (window as { axe?: typeof Axe }).axe?.run({ exclude: devTools }, {
     runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'],
     rules: {
       'color-contrast': { enabled: contrast },

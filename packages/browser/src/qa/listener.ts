@@ -1,5 +1,5 @@
 import type { Severity } from '@gstack/core';
-import type { Request } from 'playwright';
+import type { Page, Request } from 'playwright';
 import type { Tab } from '../app/tab.ts';
 import { isLoopback, sameOrigin, withoutHashes } from '../app/urls.ts';
 import type { Observation } from './types.ts';
@@ -14,11 +14,14 @@ const HARMLESS =
   /^(ResizeObserver loop|AbortError|NotAllowedError)|Write permission denied|Transition was skipped/;
 const OPTIONAL_FILES = /favicon|apple-touch-icon|\.map$|\.webmanifest$|\/manifest\.json$/;
 const NETWORK_ERROR = /Failed to fetch|Network ?Error|Load(ing)? .*failed|Failed to load/i;
+const VITE_RELOAD = '{"type":"full-reload","path":"*"}';
 
 /** Hears what a page throws, logs and fails to load. */
 export class Listener {
   /** Set once a form has been sent: the server may rightly turn made-up values down. */
   sentForm = false;
+  /** Vite has bundled its dependencies anew under this document, so its errors are not the app's. */
+  isOutdated = false;
   private readonly appUrl: string;
   private readonly heard = new Map<number | object, Heard>();
   private readonly unreachable: string[] = [];
@@ -51,11 +54,29 @@ export class Listener {
       const reason = request.failure()?.errorText ?? '';
       if (!reason.includes('ERR_ABORTED')) this.onFailure(request, `fails with ${reason}`, 0);
     });
+    this.watchVite(page);
     await devtools.send('Runtime.enable');
+  }
+
+  private watchVite(page: Page): void {
+    page.on('websocket', (socket) =>
+      socket.on('framereceived', ({ payload }) => {
+        this.isOutdated ||= payload === VITE_RELOAD;
+      }),
+    );
+    page.on('response', (response) => {
+      this.isOutdated ||= response.status() === 504 && /^Outdated/.test(response.statusText());
+    });
+    page.on('framenavigated', (frame) => {
+      if (!this.isOutdated || frame !== page.mainFrame()) return;
+      this.isOutdated = false;
+      this.heard.clear();
+    });
   }
 
   /** What has been heard since the last call. */
   take(): Heard[] {
+    if (this.isOutdated) return [];
     const heard = [...this.heard.values()];
     this.heard.clear();
     return heard.map((each) => (this.followsOutage(each) ? { ...each, severity: 'medium' } : each));

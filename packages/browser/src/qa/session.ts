@@ -9,6 +9,7 @@ import { trackListeners } from './probes/listeners.ts';
 import type { Run } from './run.ts';
 import type { Observation, QaFinding } from './types.ts';
 
+const MOST_LOADS = 3;
 const DELETES = /delete|remove|destroy|clear|archive/i;
 
 /** One visitor's stay on a page: it remembers its steps, and reports what it sees with them. */
@@ -81,9 +82,15 @@ export class Session {
     this.fence.acting = false;
     this.listener.sentForm = false;
     this.steps.push(`Open ${this.path}`);
-    const failure = await this.tab.load(this.url);
-    if (!failure) await this.rest();
-    return failure;
+    for (let load = 1; load <= MOST_LOADS; load++) {
+      const failure = await this.tab.load(this.url);
+      if (failure) return failure;
+      await this.rest();
+      if (!this.listener.isOutdated) break;
+    }
+    // What still goes wrong by now is the app's doing.
+    this.listener.isOutdated = false;
+    return undefined;
   }
 
   async act(action: Action): Promise<boolean> {

@@ -48,7 +48,7 @@ export async function baseOf(
       ...installSteps(checkout, workspaces.foreignLockfiles(context.base.tree)),
       app.build ?? [],
     ].flat();
-    copyLinkedPackages(checkout, context.repo.root);
+    copyLinkedPackages(checkout, workspaces.packagesRoot());
     return use({ ...app, build: steps.join(' && ') || undefined });
   };
   return { base, baseMayLackApp: !own };

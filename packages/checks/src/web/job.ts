@@ -22,7 +22,7 @@ export async function appsFor({ context, workspace, workspaces, check }: Job) {
       fix: `Give "app" a "build" command in ${POLICY_FILE}.`,
     });
   }
-  copyLinkedPackages(workspace(), repo.root);
+  copyLinkedPackages(workspace(), workspaces.packagesRoot());
   const app = { ...appIn(workspace(), policy.app, repo.root), endsAt };
   return { app, ...(await baseOf(context, workspaces, app)) };
 }

@@ -12,7 +12,7 @@ export interface Content {
 }
 
 export function readContent(): Content {
-  const { all, isShown } = window.gstackDom;
+  const { all, isHost, isShown } = window.gstackDom;
   const main = all('main, [role=main]').find((each) => each.checkVisibility());
   // What is not drawn at all gives its whole source as its text.
   const isDrawn = document.body?.checkVisibility({ opacityProperty: true });
@@ -21,7 +21,7 @@ export function readContent(): Content {
   const things = all(
     'img, svg, canvas, video, audio, iframe, embed, object, input, button, textarea, select',
   );
-  const hasShadow = (root: ParentNode) => [...root.querySelectorAll('*')].some((each) => each.shadowRoot);
+  const hasShadow = (root: ParentNode) => [...root.querySelectorAll('*')].some(isHost);
   const isEmpty = (root: ParentNode, words: string) =>
     !words && !things.some((each) => root.contains(each) && isShown(each)) && !hasShadow(root);
   const hasBackdrop = () => all('*').some((each) => getComputedStyle(each).backgroundImage.includes('url('));

@@ -6,6 +6,10 @@ type Point = { x: number; y: number };
 export interface Dom {
   /** Elements that have a click listener of their own. */
   listening: WeakSet<EventTarget>;
+  /** What a dev server adds to the page. It is not the app, and has buttons such as "Restart dev server". */
+  devTools: string;
+  /** It has an open shadow root that is the app's. */
+  isHost(element: Element): boolean;
   /** Matching elements, those in open shadow roots too. */
   all<E extends Element = HTMLElement>(selector: string): E[];
   /** Text nodes that hold more than space, shown or not. */
@@ -29,9 +33,11 @@ declare global {
 }
 
 export function installDom(): void {
+  const devTools = 'nextjs-portal, astro-dev-toolbar, vite-error-overlay, vite-plugin-checker-error-overlay';
+  const isHost = (element: Element) => element.shadowRoot !== null && !element.matches(devTools);
   const roots = (root: Document | ShadowRoot = document): (Document | ShadowRoot)[] => [
     root,
-    ...[...root.querySelectorAll('*')].flatMap(({ shadowRoot }) => (shadowRoot ? roots(shadowRoot) : [])),
+    ...[...root.querySelectorAll('*')].filter(isHost).flatMap((host) => roots(host.shadowRoot as ShadowRoot)),
   ];
   const parentOf = (node: Node) =>
     (node as Element).assignedSlot ?? node.parentNode ?? (node as ShadowRoot).host;
@@ -90,6 +96,8 @@ export function installDom(): void {
 
   window.gstackDom = {
     listening,
+    devTools,
+    isHost,
     all: <E extends Element>(selector: string) =>
       roots().flatMap((root) => [...root.querySelectorAll<E>(selector)]),
     textNodes: () =>
