@@ -47,6 +47,11 @@ const FAULTS = {
     'exception',
     'high',
   ],
+  namesake: [
+    `<div><h2>Name</h2>${button('Edit')}</div><div><p>Bio</p>${button('Edit')}</div><div><b>Address</b>${button('Edit', 'editAddress()')}</div>`,
+    'exception',
+    'high',
+  ],
   filled: [form('sendMail()'), 'exception', 'high'],
   empty: [
     form('this.tags.value.match(/.+/).length', '<label>Tags <input name="tags"></label>'),

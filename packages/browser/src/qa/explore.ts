@@ -13,7 +13,9 @@ import { announceListeners } from './probes/listeners.ts';
 import type { Session } from './session.ts';
 
 const ACTIONS_PER_PAGE = 30;
+// Of the controls with one name: so many that stand in the same setting, and so many in all.
 const TWINS = 2;
+const NAMESAKES = 6;
 const NESTING = 3;
 const TOUR = 6;
 
@@ -29,6 +31,7 @@ export class Explorer {
   private readonly found: PageLinks;
   private readonly known = new Set<string>();
   private readonly twins = new Map<string, number>();
+  private readonly namesakes = new Map<string, number>();
   // The site's frame has an allowance of its own, so a page is explored alike whether or not it came first.
   private readonly spent = { own: 0, shared: 0 };
 
@@ -54,7 +57,7 @@ export class Explorer {
     await this.carryOut(await this.newPlans([]));
     if (this.spent.own === 0 || !this.isOnSite() || (await tab.ask(readMemory)) === memory) return;
     // A cart is filled on one page and goes wrong on another.
-    if (run.claim(`tour after ${[...this.twins.keys()].filter((shape) => shape.startsWith('own'))}`)) {
+    if (run.claim(`tour after ${[...this.namesakes.keys()].filter((shape) => shape.startsWith('own'))}`)) {
       await this.carryOut(this.tour());
     }
   }
@@ -115,7 +118,7 @@ export class Explorer {
   }
 
   private async newPlans(before: Action[]): Promise<Plan[]> {
-    const controls = (await controlsOf(this.session.tab)).filter((each) => this.isWorthTrying(each));
+    const controls = (await controlsOf(this.session.tab)).filter((each) => this.isWorthTrying(each, before));
     // What is disabled now may be enabled by the rest.
     const rank = ({ shared, disabled, fields }: Control) => Number(shared) * 2 + Number(disabled && !fields);
     return controls
@@ -126,7 +129,7 @@ export class Explorer {
       });
   }
 
-  private isWorthTrying(control: Control): boolean {
+  private isWorthTrying(control: Control, before: Action[]): boolean {
     const { run } = this.session;
     const { shape, shared, name, hints, selector, fields } = control;
     const id = `${selector ?? fields?.[0]?.selector} ${shape}`;
@@ -135,9 +138,11 @@ export class Explorer {
     const reason = reasonToAvoid(`${name} ${hints}`, run.options.avoid ?? []);
     if (reason) run.missed(labelOf(control), reason);
     const group = `${shared ? 'shared' : 'own'} ${shape}`;
-    const nth = (this.twins.get(group) ?? 0) + 1;
-    this.twins.set(group, nth);
-    return !reason && nth <= TWINS && (!shared || run.claim(`${nth} ${shape}`));
+    // "Save" in the dialog of one card is not "Save" in that of another.
+    const settings = [...before.map((action) => action.control), control].map(({ setting }) => setting);
+    if (count(this.twins, `${group} ${settings.join(' ')}`) > TWINS) return false;
+    const nth = count(this.namesakes, group);
+    return !reason && (shared ? nth <= TWINS && run.claim(`${nth} ${shape}`) : nth <= NAMESAKES);
   }
 
   private tour(): Plan[] {
@@ -149,7 +154,7 @@ export class Explorer {
       .slice(0, TOUR)
       .map(({ selector, name, url }) => {
         const hints = pathOf(url, this.session.url);
-        const control = { selector, name, hints, shape: name, shared: false, disabled: false };
+        const control = { selector, name, hints, shape: name, setting: '', shared: false, disabled: false };
         return { action: { kind: 'follow', control }, before: [] };
       });
   }
@@ -162,6 +167,12 @@ export class Explorer {
   private hasLeft(): boolean {
     return !this.isOnSite() || pageOf(this.session.tab.page.url()) !== pageOf(this.session.url);
   }
+}
+
+function count(counts: Map<string, number>, key: string): number {
+  const now = (counts.get(key) ?? 0) + 1;
+  counts.set(key, now);
+  return now;
 }
 
 async function controlsOf(tab: Tab): Promise<Control[]> {

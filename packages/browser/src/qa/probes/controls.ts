@@ -20,6 +20,8 @@ export interface Control {
   name: string;
   /** Its kind and name; twins in a list share it. */
   shape: string;
+  /** The tags of the row or card around it. Those of a list are alike; three cards that each say "Edit" are not. */
+  setting: string;
   /** Its address, id and classes, which may tell what an icon does. */
   hints: string;
   /** Part of the frame that the site's pages share. */
@@ -38,10 +40,17 @@ export function readControls(): Control[] {
   const isTick = (field: Element) => field.matches('[type=checkbox], [type=radio]');
   const isUsable = (field: HTMLInputElement) => isShown(field) || (isTick(field) && field.checkVisibility());
 
+  const settingOf = (element: Element) => {
+    let box = element;
+    while (box.parentElement && box.textContent?.trim() === element.textContent?.trim()) box = box.parentElement;
+    return [...box.querySelectorAll('*')].slice(0, 60).map((each) => each.localName).join();
+  };
+
   const describe = (element: Element, pressed: Element | undefined): Control => ({
     selector: pressed && selectorOf(pressed),
     name: nameOf(pressed ?? element),
     shape: `${kindOf(pressed ?? element)} ${nameOf(pressed ?? element).replace(/\d+/g, '#')}`,
+    setting: settingOf(pressed ?? element),
     hints: [pressed, pressed?.querySelector('i, svg'), element.closest('form')]
       .flatMap((each) =>
         ['id', 'class', 'href', 'action', 'formaction', 'onclick'].map((name) => each?.getAttribute(name)),
