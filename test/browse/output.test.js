@@ -147,3 +147,9 @@ test('scripts', async () => {
   ).toContain('did not finish');
   expect(await me.run('js', 'location.href = "/elsewhere"')).toContain('navigated');
 });
+
+test('the daemon outlives the collection of its garbage', async () => {
+  const { pid } = me.state();
+  expect((await me.chain(Array(120).fill(['url']))).code).toBe(0);
+  expect((await me.json('status')).data.pid).toBe(pid);
+});

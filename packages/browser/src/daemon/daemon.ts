@@ -10,7 +10,6 @@ import { Session } from '../session/session.ts';
 import { Setup } from '../session/setup.ts';
 import type { DaemonState } from '../state-file.ts';
 import type { Step } from '../table/parse.ts';
-import { keepHeapSmall } from './memory.ts';
 import { moveSession } from './move.ts';
 import type { Pairing } from './pairing.ts';
 import { Queue } from './queue.ts';
@@ -103,7 +102,6 @@ export class Daemon {
       this.setup,
       this.state.root,
     ).start();
-    keepHeapSmall();
     return this.session;
   }
 

@@ -6,6 +6,7 @@ import { GstackError, parseDuration } from '@gstack/core';
 import { HEARTBEAT_MS, type Request } from '../protocol.ts';
 import { type DaemonState, readState, socketPath, statePath, writeState } from '../state-file.ts';
 import { Daemon } from './daemon.ts';
+import { keepHeapSmall } from './memory.ts';
 import { isSameToken } from './token.ts';
 
 const IDLE_MS = 30 * 60_000;
@@ -48,7 +49,10 @@ export async function serve([folder = '', root = '', session]: string[]): Promis
     const isUseless = !daemon.hasStarted && callers === 0 && reply.results.some((result) => !result.ok);
     if (isUseless && isCurrent()) rmSync(statePath(root, session));
     else save();
-    socket.end(`${JSON.stringify(reply)}\n`, () => isUseless && exit());
+    socket.end(`${JSON.stringify(reply)}\n`, () => {
+      if (daemon.hasStarted) keepHeapSmall(reply.results.length);
+      if (isUseless) void exit();
+    });
   });
   server.listen(socketPath(folder), () => {
     if (process.platform !== 'win32') chmodSync(socketPath(folder), 0o600);

@@ -23,21 +23,24 @@ export async function findViolations(tab: Tab): Promise<{ found: Observation[]; 
 async function runAxe(contrastElements: number): Promise<{ found: Observation[]; contrast: boolean }> {
   const { devTools, kindOf, selectorOf } = window.gstackDom;
   const contrast = document.querySelectorAll('*').length <= contrastElements;
-  const results = await (window as { axe?: typeof Axe }).axe?.run({ exclude: devTools }, {
-    runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'],
-    rules: {
-      'color-contrast': { enabled: contrast },
-      // A frame takes its title and language from the page around it.
-      'document-title': { enabled: window === top },
-      'html-has-lang': { enabled: window === top },
+  const results = await (window as { axe?: typeof Axe }).axe?.run(
+    { exclude: devTools },
+    {
+      runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'],
+      rules: {
+        'color-contrast': { enabled: contrast },
+        // A frame takes its title and language from the page around it.
+        'document-title': { enabled: window === top },
+        'html-has-lang': { enabled: window === top },
+      },
+      reporter: 'v2',
+      resultTypes: ['violations'],
+      elementRef: true,
+      selectors: false,
+      iframes: false,
+      preload: false,
     },
-    reporter: 'v2',
-    resultTypes: ['violations'],
-    elementRef: true,
-    selectors: false,
-    iframes: false,
-    preload: false,
-  });
+  );
   const found = (results?.violations ?? []).flatMap(({ id, impact, help, nodes }) =>
     nodes.flatMap(({ element, any, all, none }): Observation[] => {
       if (!element) return [];

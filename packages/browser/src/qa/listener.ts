@@ -32,7 +32,9 @@ export class Listener {
 
   async listenTo({ page, devtools }: Tab): Promise<void> {
     devtools.on('Runtime.exceptionThrown', ({ exceptionDetails: { exceptionId, text, exception, url } }) => {
-      const thrown = exception?.description ?? String(exception?.value ?? text.replace(/^Uncaught (\(in promise\) )?/, ''));
+      const thrown =
+        exception?.description ??
+        String(exception?.value ?? text.replace(/^Uncaught (\(in promise\) )?/, ''));
       const rule = text.includes('in promise') ? 'unhandled-rejection' : 'exception';
       if (!HARMLESS.test(thrown)) this.heard.set(exceptionId, this.fromError(rule, thrown, url));
     });

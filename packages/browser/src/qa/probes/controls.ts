@@ -42,8 +42,12 @@ export function readControls(): Control[] {
 
   const settingOf = (element: Element) => {
     let box = element;
-    while (box.parentElement && box.textContent?.trim() === element.textContent?.trim()) box = box.parentElement;
-    return [...box.querySelectorAll('*')].slice(0, 60).map((each) => each.localName).join();
+    while (box.parentElement && box.textContent?.trim() === element.textContent?.trim())
+      box = box.parentElement;
+    return [...box.querySelectorAll('*')]
+      .slice(0, 60)
+      .map((each) => each.localName)
+      .join();
   };
 
   const describe = (element: Element, pressed: Element | undefined): Control => ({
