@@ -8,6 +8,7 @@ import {
   GstackError,
   isSatisfied,
   LIMITS,
+  messageOf,
   type NamedFinding,
   type Policy,
   plural,
@@ -74,7 +75,11 @@ async function submit(
     sprint: options.sprint,
   });
 
-  const context = await chosenContext(repo, policy, choice);
+  const context = await chosenContext(repo, policy, choice).catch((cause: unknown) => {
+    // The ticket is spent, so trying again would only be refused.
+    const message = `The answer was recorded, but gstack cannot tell what is left: ${messageOf(cause)}`;
+    throw new GstackError('state', message, { fix: repo.command('status'), cause });
+  });
   const evidence = evidenceFor(context, check);
   const status = result.path && !evidence.fix ? await statusOf(context) : undefined;
   const next = evidence.fix ?? status?.next;
