@@ -7,7 +7,7 @@ import { isLockfile } from './lockfiles.ts';
 import type { Subject } from './subject.ts';
 
 /** What a binary file counts for in `change.lines`, so that it is never small. */
-export const BINARY_LINES = 1_000_000;
+const BINARY_LINES = 1_000_000;
 
 /** The files that differ between a base and a tree's content. */
 export function changedFiles(repo: Repo, base: string, tree: string, content: Content): CountedChange[] {

@@ -12,7 +12,7 @@ import { nextStep, type StageLines } from './next-step.ts';
 import { chosenContext } from './subjects.ts';
 import { isSatisfied, type Verdict } from './verdict.ts';
 
-export const SPRINT_STAGES = ['think', 'plan', 'build', 'review', 'test', 'ship', 'reflect'];
+const SPRINT_STAGES = ['think', 'plan', 'build', 'review', 'test', 'ship', 'reflect'];
 
 export interface Stage extends StageLines {
   /** `skipped`: the work has moved past it, and it has nothing to show. */
