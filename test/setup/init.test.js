@@ -74,6 +74,16 @@ test.each([
   succeeds(repo.stage({ 'a.js': 'finer' }).write({ 'a.js': 'broken' }).review('--staged').tryCommit());
 });
 
+test('a command too slow to try gets the build first, which it may need', () => {
+  const lint = 'test -e ../tried || { touch ../tried; sleep 60; }; grep -q fine dist/a.js';
+  const scripts = { build: 'mkdir -p dist && cp a.js dist', lint };
+  const repo = plainRepo(machine(), { '.gitignore': 'dist\n', 'package.json': { scripts }, 'a.js': 'fine' });
+  expect(init(repo).output).toContain('is slow, so it runs at push, after the build');
+  succeeds(repo.tryCommit());
+  expect(repo.has('dist')).toBe(false);
+  succeeds(repo.gstack('run', 'gate:push'));
+});
+
 test('tests whose program is not installed do not close the first push', () => {
   const repo = plainRepo(machine(), { 'api/pyproject.toml': '[tool.pytest]', 'api/pdm.lock': '' });
   const { output } = init(repo);

@@ -24,6 +24,7 @@ const TRIAL_NOTES = {
   missing: 'needs a program that is not installed, so it only warns',
   slow: 'is slow, so it runs at push',
   unbuilt: 'reads what the build writes, so the build runs first',
+  'slow-unbuilt': 'is slow, so it runs at push, after the build in case it reads what that writes',
 };
 
 export interface InitOptions {

@@ -28,8 +28,9 @@ export async function tryCommands({ repo, commands, buildCommand }: Project): Pr
 
   const isBuilt = hasBuildOutput(repo);
   const suspects = tried.filter(({ id }) => trials.get(id) === 'failed' || (isBuilt && !trials.has(id)));
-  for (const { id } of await needingBuild(repo, suspects, buildCommand, { isBuilt }))
-    trials.set(id, 'unbuilt');
+  const slow = tried.filter(({ id }) => trials.get(id) === 'slow');
+  for (const { id } of await needingBuild(repo, buildCommand, { suspects, slow, isBuilt }))
+    trials.set(id, trials.get(id) === 'slow' ? 'slow-unbuilt' : 'unbuilt');
   return trials;
 }
 
@@ -69,14 +70,16 @@ function hasBuildOutput(repo: Repo): boolean {
   return ignored.some((path) => BUILD_FOLDER.test(path));
 }
 
-/** Those that fail on a clean copy, such as CI and a half-staged commit get, and pass once it has been built. */
+/**
+ * The suspects that fail on a clean copy, such as CI and a half-staged commit get, and pass once it has been built.
+ * The slow ones cannot be tried so, and get the build if it works: one too many costs time, and one too few a refusal.
+ */
 async function needingBuild(
   repo: Repo,
-  suspects: Command[],
   build: string,
-  { isBuilt }: { isBuilt: boolean },
+  { suspects, slow, isBuilt }: { suspects: Command[]; slow: Command[]; isBuilt: boolean },
 ): Promise<Command[]> {
-  if (suspects.length === 0) return [];
+  if (suspects.length + slow.length === 0) return [];
   note(`Trying whether they need a build, for at most ${formatDuration(LIMIT_MS)}`);
   // Opened as in CI, it leaves no snapshot in the project.
   const source = openRepo(repo.root, { ci: true });
@@ -87,7 +90,8 @@ async function needingBuild(
   const unbuilt = isBuilt ? await tryAll(suspects, place) : undefined;
   const failing = suspects.filter(({ id }) => !unbuilt || unbuilt.get(id) === 'failed');
   // A build that edits tracked files cannot be a check.
-  if (failing.length === 0 || (await tryLine(build, place)) || index.changedOnDisk().length > 0) return [];
+  if (failing.length + slow.length === 0 || (await tryLine(build, place)) || index.changedOnDisk().length > 0)
+    return [];
   const built = await tryAll(failing, place);
-  return failing.filter(({ id }) => !built.has(id));
+  return [...failing.filter(({ id }) => !built.has(id)), ...slow];
 }

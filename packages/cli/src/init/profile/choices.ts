@@ -8,8 +8,8 @@ export const PROFILES = {
 };
 export type Profile = keyof typeof PROFILES;
 
-/** How a command did when `init` tried it. `unbuilt` passes only after the project's build. */
-export type Trial = 'failed' | 'missing' | 'slow' | 'unbuilt';
+/** How a command did when `init` tried it. `unbuilt` passes only after the project's build, and `slow-unbuilt` may. */
+export type Trial = 'failed' | 'missing' | 'slow' | 'unbuilt' | 'slow-unbuilt';
 /** By check. One that simply passed is not listed. */
 export type Trials = Map<string, Trial>;
 

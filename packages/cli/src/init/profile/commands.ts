@@ -1,5 +1,6 @@
 import type { Part } from './choices.ts';
 
+const isUnbuilt = (trial?: string) => trial === 'unbuilt' || trial === 'slow-unbuilt';
 const isBroken = (trial?: string) => trial === 'failed' || trial === 'missing';
 
 /** The project's own formatters, linters and tests. */
@@ -13,13 +14,13 @@ export const commands: Part = (draft, { project, trials }) => {
     );
     draft.require('commit', 'format');
   }
-  const builds = [...trials.values()].includes('unbuilt');
+  const builds = [...trials.values()].some(isUnbuilt);
   if (builds)
     draft.check('build', 'compile', { run: project.buildCommand }, 'Other checks read what it writes.');
   for (const { id, run, isTest } of project.commands) {
     const trial = trials.get(id);
     // The tests were not tried, and must not run while the build replaces its files.
-    const needs = trial === 'unbuilt' || (builds && isTest) ? { needs: ['compile'] } : {};
+    const needs = isUnbuilt(trial) || (builds && isTest) ? { needs: ['compile'] } : {};
     draft.check(isTest ? 'test' : 'build', id, { run, ...needs });
     if (isBroken(trial)) {
       draft.require(
@@ -27,7 +28,7 @@ export const commands: Part = (draft, { project, trials }) => {
         { check: id, warn: true },
         'It failed when init tried it. Once it passes, remove `warn`.',
       );
-    } else if (trial === 'slow') {
+    } else if (trial === 'slow' || trial === 'slow-unbuilt') {
       draft.require('push', id, 'It took too long for every commit when init tried it.');
     } else {
       draft.require(isTest ? 'push' : 'commit', id);
