@@ -6,7 +6,7 @@ import type { Site } from './open.ts';
 import { trackTimers } from './timers.ts';
 
 export const DESKTOP = { width: 1280, height: 800 };
-export const LOAD_MS = 30_000;
+const LOAD_MS = 30_000;
 
 const NETWORK_MS = 5000;
 const WORLD = 'gstack';

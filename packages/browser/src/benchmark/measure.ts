@@ -3,7 +3,7 @@ import { findingsOf, growthOf, judgeMetrics, type Samples, typicalResources } fr
 import { BadSample } from './sample.ts';
 import type { BenchmarkOptions, MetricResult, PageResult, Sample } from './types.ts';
 
-export const DEFAULT_TIME_MS = 20_000;
+const DEFAULT_TIME_MS = 20_000;
 // Fewer could never be statistically clear, so these are taken however long they take.
 const FEWEST = 8;
 // A busy machine fits few samples into the time, and its noise can hide a real slowdown among so few.

@@ -3,7 +3,7 @@ import { forgetPaths, launcherText, rememberPaths } from '@gstack/hooks';
 import { installCommand, isInstalled, pinnedFile } from '../pin.ts';
 import type { Setup, Step } from '../setup.ts';
 
-export function wantedLauncher({ repo, pin }: Pick<Setup, 'repo' | 'pin'>): string {
+function wantedLauncher({ repo, pin }: Pick<Setup, 'repo' | 'pin'>): string {
   return launcherText({ folder: pin.folder, install: installCommand(repo, pin.folder) });
 }
 
