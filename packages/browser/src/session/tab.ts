@@ -11,6 +11,8 @@ export interface Located {
 }
 
 const PATIENCE_WITH_SCRIPT_MS = 2000;
+const STOP_MS = 500;
+const MOST_STOPS = 20;
 
 export class Tab {
   /** The frame chosen with `frame`, until the tab loads another document. */
@@ -90,12 +92,14 @@ export class Tab {
     // A page does not answer during a navigation either, and then the next navigation replaces that one.
     if (this.watch.isNavigating) await this.watch.send('Page.stopLoading').catch(() => {});
     if (await this.responds(PATIENCE_WITH_SCRIPT_MS)) return false;
-    // Its timers would start the loop again.
-    const muted = this.watch.send('Emulation.setScriptExecutionDisabled', { value: true });
-    await within(
-      PATIENCE_WITH_SCRIPT_MS,
-      Promise.allSettled([muted, this.watch.send('Runtime.terminateExecution')]),
-    );
+    // Its timers would start the loop again, and one may do so before the page has heard that they are off.
+    const muted = Promise.allSettled([
+      this.watch.send('Emulation.setScriptExecutionDisabled', { value: true }),
+    ]);
+    for (let tries = 0; tries < MOST_STOPS; tries++) {
+      const stopped = Promise.allSettled([muted, this.watch.send('Runtime.terminateExecution')]);
+      if ((await within(STOP_MS, stopped)) && (await this.responds(STOP_MS))) break;
+    }
     await this.page.goto('about:blank');
     await this.watch.send('Emulation.setScriptExecutionDisabled', { value: false });
     return true;
